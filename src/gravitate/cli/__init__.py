@@ -1,0 +1,1 @@
+"""The gravitate command, one file a subcommand."""

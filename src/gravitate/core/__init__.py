@@ -1,0 +1,1 @@
+"""What every layer builds on: kernels, lanes, threads, exact maths, vectors and state."""

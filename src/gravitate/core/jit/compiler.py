@@ -1,0 +1,106 @@
+"""Compiles kernels, optimising each once, as a whole, at the point where Python calls it.
+
+Numba would optimise and emit every helper on its own, and again inside each of its callers.
+Here a helper is only lowered to LLVM, which keeps the first run short.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import binding
+from numba import types
+from numba.core import compiler
+from numba.core.codegen import JITCodeLibrary
+from numba.core.config import BOUNDSCHECK
+from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate
+
+from gravitate.core.jit.signatures import signature_of
+
+
+class _HelperLibrary(JITCodeLibrary):
+    """LLVM code that is only ever linked into a caller."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _EntryLibrary(JITCodeLibrary):
+    """Machine code for one kernel that Python calls, with all its helpers."""
+
+    def _optimize_final_module(self) -> None:
+        # Private helpers can be inlined freely, and cannot clash with another kernel's copy.
+        for function in self._final_module.functions:
+            if function.linkage == binding.Linkage.linkonce_odr:
+                function.linkage = binding.Linkage.internal
+        self._codegen._mpm_full.run(self._final_module)
+
+
+def _compile(
+    function: Callable[..., Any], arguments: Any, returned: Any, *, entry: bool, inline: bool
+) -> Any:
+    flags = compiler.Flags()
+    flags.error_model = "numpy"
+    flags.release_gil = True
+    # Without reference counts a kernel cannot allocate, and passing an array costs nothing.
+    flags.nrt = False
+    flags.no_rewrites = False
+    flags.no_cfunc_wrapper = True
+    flags.no_cpython_wrapper = flags.no_compile = not entry
+    flags.forceinline = inline
+    flags.boundscheck = bool(BOUNDSCHECK)
+    target = cpu_target.target_context
+    library_class: Any = _EntryLibrary if entry else _HelperLibrary
+    library = library_class(target.codegen(), function.__qualname__)
+    library.enable_object_caching()
+    return compiler.compile_extra(
+        cpu_target.typing_context, target, function, arguments, returned, flags, {}, library
+    )
+
+
+def compile_entry(function: Callable[..., Any]) -> Any:
+    """Compile a function for Python to call, and return Numba's compile result."""
+    return _compile(function, *signature_of(function), entry=True, inline=False)
+
+
+def helper_type(function: Callable[..., Any], *, generic: bool) -> Any:
+    """The Numba type through which kernels call a function.
+
+    A generic function is compiled for whatever types it is given, and is always inlined.
+    """
+
+    @functools.cache
+    def compiled(arguments: tuple[Any, ...], returned: Any) -> Any:
+        return _compile(function, arguments, returned, entry=False, inline=generic)
+
+    def compiled_for(given: tuple[Any, ...]) -> Any:
+        if generic:
+            return compiled(tuple(types.unliteral(argument) for argument in given), None)
+        return compiled(*signature_of(function))
+
+    class Call(AbstractTemplate):
+        key = function
+
+        def generic(self, given: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            signature = compiled_for(given).signature
+            fits = len(given) == len(signature.args) and all(
+                self.context.can_convert(actual, formal)
+                and not (isinstance(actual, types.Float) and isinstance(formal, types.Integer))
+                for actual, formal in zip(given, signature.args, strict=True)
+            )
+            return signature if fits and not keywords else None
+
+    @lower_builtin(function, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = compiled_for(signature.args)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, signature, values)
+
+    return types.Function(Call)

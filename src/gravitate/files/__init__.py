@@ -1,0 +1,3 @@
+"""Reading and writing scenes and results."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Many systems at once."""
+
+__all__: list[str] = []

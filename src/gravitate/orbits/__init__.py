@@ -1,0 +1,3 @@
+"""Two-body orbits: elements, Kepler's problem and Lambert's."""
+
+__all__: list[str] = []

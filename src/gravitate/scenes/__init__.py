@@ -1,0 +1,3 @@
+"""The built-in scenes, and the real solar system."""
+
+__all__: list[str] = []

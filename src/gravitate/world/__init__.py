@@ -1,0 +1,3 @@
+"""Where things fall, roll and walk."""
+
+__all__: list[str] = []
