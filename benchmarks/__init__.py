@@ -1,0 +1,1 @@
+"""Times Gravitate beside its peers, through the public API."""
