@@ -1,3 +1,5 @@
 """Two-body orbits: elements, Kepler's problem and Lambert's."""
 
-__all__: list[str] = []
+from gravitate.orbits.orbit import Orbit
+
+__all__ = ["Orbit"]
