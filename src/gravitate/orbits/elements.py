@@ -7,6 +7,7 @@ from typing import Any
 
 from gravitate.core import checks
 from gravitate.core.exact import RADIANS_PER_DEGREE, cbrt
+from gravitate.core.vectors import Vec, length
 from gravitate.orbits.kepler import Conic, anomaly_at, anomaly_toward
 
 Given = dict[str, float]
@@ -42,6 +43,13 @@ def gm_of(name: str, around: Any, orbiter_gm: float = 0.0) -> float:
         )
     label = name if gm is around else f"The gm of {name}"
     return checks.positive(label, checks.non_negative(label, gm) + orbiter_gm)
+
+
+def off_centre(name: str, value: checks.VectorLike) -> Vec:
+    position = checks.vector(name, value)
+    if length(position) < 1.0 / checks.LARGEST:
+        raise ValueError(f"{name} must be away from the centre, not {checks.shown(value)}.")
+    return position
 
 
 def conic_from(size: Given, gm: float, radius: float | None) -> Conic:

@@ -87,11 +87,9 @@ class Orbit:
         orbit = cls.__new__(cls)
         orbit._centre_on(around, orbiter_gm)
         orbit._state = here, moving = (
-            checks.vector("position", position),
+            elements.off_centre("position", position),
             checks.vector("velocity", velocity),
         )
-        if length(here) < 1.0 / checks.LARGEST:
-            raise ValueError(f"position must be off the centre, not {checks.shown(position)}.")
         if dot(moving, moving) * length(here) > checks.LARGEST * orbit._gm:
             raise ValueError(
                 f"velocity {checks.shown(velocity)} is over 1e30 times the speed of a circular "
