@@ -1,3 +1,24 @@
-"""Which way is down, and how hard: shapes, falloff, fields and their sum."""
+"""Shapes, the fields that pull toward them, and Gravity, which combines fields."""
 
-__all__: list[str] = []
+from gravitate.fields.field import Field
+from gravitate.fields.gravity import Gravity
+from gravitate.fields.presets import Habitat, Hollow, Planet, Uniform
+from gravitate.fields.shape import Shape
+from gravitate.fields.shapes import Box, Capsule, Cylinder, Disk, Plane, Sphere, Torus
+
+__all__ = [
+    "Box",
+    "Capsule",
+    "Cylinder",
+    "Disk",
+    "Field",
+    "Gravity",
+    "Habitat",
+    "Hollow",
+    "Plane",
+    "Planet",
+    "Shape",
+    "Sphere",
+    "Torus",
+    "Uniform",
+]

@@ -1,0 +1,142 @@
+"""The kernels that Python calls to sample fields, and to step a game's own objects."""
+
+from __future__ import annotations
+
+from gravitate.core.arrays import Floats, Floats2D, InputFloats2D, read_point, write_point
+from gravitate.core.checks import LARGEST
+from gravitate.core.kernel import formula, kernel
+from gravitate.core.lanes import WIDTH, Real, VecLanes, all_lanes, lane, lanes_of, where
+from gravitate.core.vectors import ZERO, Vec, length
+from gravitate.fields.distances import surface
+from gravitate.fields.pull import (
+    STEADY,
+    acceleration,
+    kicked,
+    part_at,
+    pull_at_lanes,
+)
+from gravitate.fields.tables import Fields
+
+
+@formula
+def _is_sound(a: Vec) -> Real:
+    return (abs(a.x) <= LARGEST) & (abs(a.y) <= LARGEST) & (abs(a.z) <= LARGEST)
+
+
+@formula
+def _upward(pull: Vec, flat: bool) -> Vec:
+    """The unit vector against a pull, within the xy plane if `flat`, or zero."""
+    pull = Vec(pull.x, pull.y, pull.z * (0.0 if flat else 1.0))
+    # Scaled first, because the square of a very faint pull would underflow.
+    largest = max(abs(pull.x), max(abs(pull.y), abs(pull.z)))
+    scaled = pull / largest
+    return where(largest > 0.0, ZERO - scaled / length(scaled), ZERO)
+
+
+@kernel
+def _read_four(points: InputFloats2D, row: int, last: int) -> VecLanes:
+    """Four rows, of which any past the last repeat it."""
+    return lanes_of(
+        read_point(points, row),
+        read_point(points, min(row + 1, last)),
+        read_point(points, min(row + 2, last)),
+        read_point(points, min(row + 3, last)),
+    )
+
+
+@kernel
+def _write_four(points: Floats2D, row: int, last: int, values: VecLanes) -> None:
+    for index in range(WIDTH):
+        if row + index <= last:
+            write_point(points, row + index, lane(values, index))
+
+
+@kernel
+def sample_one(
+    fields: Fields, time: float, x: float, y: float, z: float, upward: bool, out: Floats
+) -> bool:
+    """Write the pull, or the way up, at one point. It is False if the point is not finite."""
+    point = Vec(x, y, z)
+    if not _is_sound(point):
+        return False
+    pull = part_at(fields, point, time, STEADY)
+    if upward:
+        pull = _upward(pull, len(out) == 2)
+    out[0], out[1] = pull.x, pull.y
+    if len(out) == 3:
+        out[2] = pull.z
+    return True
+
+
+@kernel
+def sample_many(
+    fields: Fields,
+    time: float,
+    points: InputFloats2D,
+    velocities: InputFloats2D,
+    upward: bool,
+    out: Floats2D,
+    start: int,
+    stop: int,
+) -> bool:
+    """`sample_one` for some rows. `velocities` may be empty."""
+    for row in range(start, stop, WIDTH):
+        four = _read_four(points, row, stop - 1)
+        if not all_lanes(_is_sound(four)):
+            return False
+        pull = pull_at_lanes(fields, four, time)
+        result = pull.steady
+        if upward:
+            result = _upward(result, out.shape[1] == 2)
+        elif len(velocities):
+            result = acceleration(pull, _read_four(velocities, row, stop - 1))
+        _write_four(out, row, stop - 1, result)
+    return True
+
+
+@kernel
+def step_many(
+    fields: Fields,
+    time: float,
+    dt: float,
+    euler: bool,
+    positions: InputFloats2D,
+    velocities: InputFloats2D,
+    new_positions: Floats2D,
+    new_velocities: Floats2D,
+    start: int,
+    stop: int,
+) -> bool:
+    """Step some rows. It is False if any number, given or found, is not finite."""
+    last, keep_z = stop - 1, 1.0 if positions.shape[1] == 3 else 0.0
+    for row in range(start, stop, WIDTH):
+        position, velocity = _read_four(positions, row, last), _read_four(velocities, row, last)
+        if not all_lanes(_is_sound(position) & _is_sound(velocity)):
+            return False
+        for kick in range(1 if euler else 2):
+            pull = pull_at_lanes(fields, position, time + kick * dt)
+            velocity = kicked(fields, pull, velocity, dt if euler else 0.5 * dt)
+            velocity = Vec(velocity.x, velocity.y, velocity.z * keep_z)
+            if kick == 0:
+                position += velocity * dt
+            if not all_lanes(_is_sound(position) & _is_sound(velocity)):
+                return False
+        _write_four(new_positions, row, last, position)
+        _write_four(new_velocities, row, last, velocity)
+    return True
+
+
+@kernel
+def measure_many(
+    fields: Fields,
+    time: float,
+    points: InputFloats2D,
+    distances: Floats,
+    normals: Floats2D,
+    start: int,
+    stop: int,
+) -> None:
+    """Write the distances and normals of the first field's solid."""
+    for row in range(start, stop):
+        distances[row], normal = surface(fields, fields.rows[0], read_point(points, row), time)
+        write_point(normals, row, normal)

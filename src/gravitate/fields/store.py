@@ -1,0 +1,204 @@
+"""Holds fields' rows for their owner, and keeps the tables that kernels read up to date."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gravitate.core.arrays import Table, with_room
+from gravitate.core.handles import Handle, Roster
+from gravitate.core.vectors import Quat, Vec
+from gravitate.fields import calls, index
+from gravitate.fields.library import EMPTY_LIBRARY, Library
+from gravitate.fields.poses import position_at, spun_to
+from gravitate.fields.settings import UNIFORM, Settings, row_for
+from gravitate.fields.tables import FieldRow, Fields, Motion
+
+MOST_UNINDEXED = 12
+"""Up to this many fields, looking at each is quicker than the index."""
+
+_WINDOW_SECONDS = 0.5  # How far ahead the index covers fields that travel.
+_MOTION_FLOATS = Motion.dtype.itemsize // 8
+_ROW_FLOATS = FieldRow.dtype.itemsize // 8
+_NO_ROWS = FieldRow.table(0)
+
+
+class Movement(NamedTuple):
+    """A `Motion` row, for Python."""
+
+    position: Vec
+    velocity: Vec
+    rotation: Quat
+    spin: Vec
+    epoch: float
+
+
+class FieldStore:
+    """The fields of one Gravity, or the one field that has no owner yet."""
+
+    __slots__ = (
+        *("_floats", "_renew_at", "_rows", "_spare_rows", "current", "dimensions", "library"),
+        *("listener", "metre", "nearest", "private", "roster", "settings", "time", "version"),
+    )
+
+    def __init__(self, private: bool = False) -> None:
+        self.private = private
+        self.roster = Roster()
+        self.settings: list[Settings] = []
+        self.library: Library = EMPTY_LIBRARY
+        self.metre, self.nearest, self.dimensions = 1.0, False, 3
+        self.time = 0.0
+        """The owner's clock, which it must keep set."""
+        self.version = 0
+        """Rises on every real change, and on a restore. It is not state."""
+        self.listener: Callable[[str, int], object] | None = None
+        """Hears ("add", row) after the fact, and before it "remove", "move", "edit" or "all"."""
+        self.current: Fields | None = None
+        self._renew_at = math.inf
+        self.use(_NO_ROWS, 0)
+
+    def use(self, table: Table[FieldRow], count: int) -> None:
+        """Take the first rows of a table as the fields."""
+        self._spare_rows, self._rows = table, table[:count]
+        self._floats = self._rows.view(np.float64).reshape(count, _ROW_FLOATS)
+        self.current = None
+        self.version += 1
+
+    @property
+    def rows(self) -> Table[FieldRow]:
+        """The live rows. Their ranks and their places among the meshes wait for `tables`."""
+        return self._rows
+
+    def tables(self) -> Fields:
+        """What kernels need. Ask again after any edit, and as the clock moves."""
+        if self.current is None or self.time > self._renew_at:
+            self.current = self._build()
+        return self.current
+
+    def _build(self) -> Fields:
+        rows = self._rows
+        self.library = self.library.linked(self.settings, rows)
+        ranked = np.argsort(-rows["priority"], kind="stable")
+        rows["ranked"], rows["rank"] = ranked, ranked.argsort()
+        turning = bool(rows["turn_rate"].any())
+        trees = (self.library.nodes, self.library.blocks)
+        self._renew_at = math.inf
+        if len(rows) <= MOST_UNINDEXED:
+            return Fields(rows, calls.NO_CUTS, calls.NO_MASKS, *trees, self.nearest, turning, False)
+        motion, radius = rows["motion"], rows["pull_radius"]
+        places = motion["position"] + motion["velocity"] * (self.time - motion["epoch"])[:, None]
+        cuts = np.zeros((index.WINDOW + 1, index.SLABS))
+        # Cut where fields start and end, so that a flat or a clumped layout is no harder.
+        sizes = np.where(radius < math.inf, radius, rows["solid_radius"])[:, None]
+        sizes = np.where(sizes < math.inf, sizes, 0.0)
+        edges = np.sort(np.concatenate([places - sizes, places + sizes]), axis=0)
+        cuts[: index.WINDOW] = edges[np.arange(index.SLABS) * len(edges) // index.SLABS].T
+        cuts[index.WINDOW, :2] = self.time, self.time + _WINDOW_SECONDS
+        if motion["velocity"].any():
+            self._renew_at = self.time + 0.5 * _WINDOW_SECONDS
+        masks = np.zeros((index.MASKS, (len(rows) + 63) // 64), np.int64)
+        endless = int(np.count_nonzero(rows["pulls"] & (radius == math.inf)))
+        fields = Fields(rows, cuts, masks, *trees, self.nearest, turning, 4 * endless < len(rows))
+        index.refile.ready()(fields, 0, len(rows))
+        return fields
+
+    def alone(self, row: int) -> Fields:
+        """The tables for one field."""
+        fields = self.tables()
+        return calls.alone(fields.rows[row : row + 1], fields.nodes, fields.blocks, fields.turning)
+
+    def _tell(self, change: str, row: int) -> None:
+        if self.listener is not None:
+            self.listener(change, row)
+
+    def check(self, settings: Settings, movement: Movement) -> None:
+        """Refuse what would do nothing, or leave the plane, in 2D."""
+        if self.dimensions == 3:
+            return
+        if movement.position.z != 0.0 or movement.velocity.z != 0.0:
+            raise ValueError("In 2D a field's position and velocity must have no z. Drop it.")
+        if movement.spin.x != 0.0 or movement.spin.y != 0.0:
+            raise ValueError("In 2D a field can only spin about z. Pass spin as one number.")
+        if settings.preset == UNIFORM and not any(settings.shape._core[:2]):
+            raise ValueError("In 2D a Uniform cannot pull along z. Pass direction=(0, -1).")
+
+    def append(
+        self, handle: Handle, settings: Settings, movement: Movement, name: str | None
+    ) -> None:
+        """Add a field that has been checked."""
+        row, serial = len(self.settings), self.roster.issue(name)
+        table = with_room(self._spare_rows, row + 1)
+        table[row] = row_for(settings, serial, movement, self.metre)
+        self.settings.append(settings)
+        self.use(table, row + 1)
+        self.roster.adopt(handle, self, serial)
+        self._tell("add", row)
+
+    def remove(self, row: int) -> None:
+        self._tell("remove", row)
+        self.roster.retire([int(self._rows["serial"][row])])
+        self._floats[row:-1] = self._floats[row + 1 :]
+        del self.settings[row]
+        self.use(self._spare_rows, len(self.settings))
+
+    def edit(self, row: int, settings: Settings) -> None:
+        old = self.settings[row]
+        if settings == old:
+            return
+        movement = self.stored_movement(row)
+        self.check(settings, movement)
+        self._tell("edit", row)
+        self.current = None
+        self._write(row, settings, movement)
+
+    def _write(self, row: int, settings: Settings, movement: Movement) -> None:
+        serial = int(self._rows["serial"][row])
+        self._rows[row] = row_for(settings, serial, movement, self.metre)
+        self.settings[row] = settings
+        self.version += 1
+
+    def configure(self, metre: float, nearest: bool) -> None:
+        if (metre, nearest) != (self.metre, self.nearest):
+            self._tell("all", -1)
+            self.metre, self.nearest, self.current = metre, nearest, None
+            self.version += 1
+            for row, settings in enumerate(self.settings):
+                self._write(row, settings, self.stored_movement(row))
+
+    def stored_movement(self, row: int) -> Movement:
+        x, y, z, vx, vy, vz, a, b, c, d, sx, sy, sz, epoch = self._floats[
+            row, :_MOTION_FLOATS
+        ].tolist()
+        return Movement(Vec(x, y, z), Vec(vx, vy, vz), Quat(a, b, c, d), Vec(sx, sy, sz), epoch)
+
+    def movement(self, row: int) -> Movement:
+        """A field's pose now, and its rates."""
+        stored: Any = self.stored_movement(row)
+        if stored.epoch == self.time:
+            return stored
+        position, rotation = position_at(stored, self.time), spun_to(stored, self.time)
+        return Movement(position, stored.velocity, rotation, stored.spin, self.time)
+
+    def move(self, row: int, part: str, value: Sequence[float]) -> None:
+        """Set a field's position, velocity, rotation or spin as of now."""
+        now = self.movement(row)
+        if getattr(now, part) == value:
+            return
+        new = now._replace(**{part: value})  # type: ignore[arg-type]
+        self.check(self.settings[row], new)
+        self._tell("move", row)
+        self._floats[row, :_MOTION_FLOATS] = (
+            *new.position,
+            *new.velocity,
+            *new.rotation,
+            *new.spin,
+            new.epoch,
+        )
+        self.version += 1
+        if self.current is not None and len(self.current.masks):
+            index.refile.ready()(self.current, row, row + 1)
+            if any(new.velocity):
+                self._renew_at = self.current.cuts[index.WINDOW, 0] + 0.5 * _WINDOW_SECONDS
