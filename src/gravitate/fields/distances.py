@@ -12,6 +12,7 @@ from typing import Any
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import Real, VecLanes, lane, lanes_of, where
 from gravitate.core.vectors import X_AXIS, Y_AXIS, Z_AXIS, Vec, dot, inverse, length, rotate
+from gravitate.fields.mesh_surface import mesh_surface
 from gravitate.fields.poses import is_turned, position_at, rotation_at, widened
 from gravitate.fields.tables import (
     BOX,
@@ -26,7 +27,6 @@ from gravitate.fields.tables import (
     Surface,
     SurfaceLanes,
 )
-from gravitate.fields.triangles import mesh_surface
 
 TINY = 1e-150
 """A shorter vector has no direction, as its square underflows."""
@@ -78,7 +78,7 @@ def _from_core(form: Form, point: Vec) -> tuple[Real, Vec]:
 @kernel
 def other_shapes(fields: Fields, form: Form, point: Vec, smooth: bool) -> Surface:
     if form.kind >= WIRE:
-        return mesh_surface(fields.nodes, fields.blocks, form, point, smooth)
+        return mesh_surface(fields, form, point, smooth)
     distance, normal = _from_core(form, point)
     return Surface(distance, normal)
 

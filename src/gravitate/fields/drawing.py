@@ -6,10 +6,15 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gravitate.core.vectors import Vec
 from gravitate.fields.calls import Array
+from gravitate.fields.repair import distinct
 from gravitate.fields.shape import Triangles
+
+# Cosines: of a wire's turn, and of a face's tilt from its vertex's normal.
+_GENTLE_BEND, _SOFT_CORNER = 0.97, 0.85
 
 
 def _sheet(grid: Array) -> Triangles:
@@ -97,3 +102,49 @@ def square(normal: Vec, detail: int) -> Triangles:
     steps = np.linspace(-0.5, 0.5, detail + 1)
     flat = np.stack(np.meshgrid(steps, steps, indexing="ij"), axis=-1)
     return _sheet(flat @ _frame(np.array(normal))[:2])
+
+
+def tube(points: Array, radius: float, detail: int) -> Triangles:
+    """Runs of gentle bends become one smooth tube each, with round ends that fill sharp bends."""
+    points = points[np.concatenate([[True], np.diff(points, axis=0).any(axis=1)])]
+    if len(points) == 1:
+        vertices, faces = rounded_cylinder(0.0, 0.0, radius, detail)
+        return vertices + points[0], faces
+    ways = np.diff(points, axis=0)
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    sharp = np.flatnonzero((ways[1:] * ways[:-1]).sum(axis=1) < _GENTLE_BEND) + 1
+    cuts = [0, *sharp, len(ways)]
+    runs = zip(cuts, cuts[1:], strict=False)
+    return joined(_run(points[a : b + 1], ways[a:b], radius, detail) for a, b in runs)
+
+
+def _run(points: Array, ways: Array, radius: float, detail: int) -> Triangles:
+    tangents = np.vstack([ways[0], ways[1:] + ways[:-1], ways[-1]])
+    tangents /= np.linalg.norm(tangents, axis=1, keepdims=True)
+    across = [_frame(tangents[0])[0]]
+    for tangent in tangents[1:]:  # Carried along, so that the tube does not twist.
+        kept = across[-1] - tangent * (across[-1] @ tangent)
+        across.append(kept / np.linalg.norm(kept))
+    frames = np.stack([across, np.cross(tangents, across)], axis=1)
+    rings = _arc(0.0, 1.0, detail) @ frames * radius
+
+    def cap(end: int, arc: Array) -> Array:
+        centres = points[end] + np.outer(arc[:, 1], tangents[end]) * radius
+        return centres[:, None] + arc[:, :1, None] * rings[end]
+
+    first, last = cap(0, _arc(-0.25, 0.0, detail)), cap(-1, _arc(0.0, 0.25, detail))
+    middle = (points[:, None] + rings)[1:-1]
+    return _sheet(np.concatenate([first, middle, last]).swapaxes(0, 1))
+
+
+def creased(vertices: Array, faces: NDArray[np.int64], normals: Array) -> Triangles:
+    """A welded mesh, with a vertex repeated for each way that faces leave it at a sharp corner."""
+    corners, facing = faces.ravel(), normals.repeat(3, axis=0)
+    mean = np.zeros(vertices.shape)
+    np.add.at(mean, corners, facing)
+    mean /= np.maximum(np.linalg.norm(mean, axis=1, keepdims=True), 1e-300)
+    sharp = np.zeros(len(vertices), bool)
+    sharp[corners[(facing * mean[corners]).sum(axis=1) < _SOFT_CORNER]] = True
+    keys = np.column_stack([corners, np.rint(facing * 3.0).astype(np.int64) * sharp[corners, None]])
+    kept, numbers = distinct(keys)
+    return vertices[corners[kept]], numbers.reshape(-1, 3)

@@ -9,7 +9,16 @@ from typing import Any, NamedTuple
 from gravitate.core import checks
 from gravitate.core.vectors import Z_AXIS, ZERO, Quat, Vec, length, turn_about
 from gravitate.fields.shape import Shape
-from gravitate.fields.tables import NO_SHAPE, PLANE, SPHERE, TORUS, FieldRow, Given
+from gravitate.fields.tables import (
+    CONSTANT,
+    CONVEX_MESH,
+    NO_SHAPE,
+    PLANE,
+    SPHERE,
+    TORUS,
+    FieldRow,
+    Given,
+)
 
 FIELD, PLANET, HOLLOW, UNIFORM, HABITAT = range(5)
 FALLOFFS = ("constant", "linear", "inverse_square")
@@ -17,7 +26,7 @@ MODES = ("replace", "add")
 
 _WALL_SHARE = 0.01  # Of a shape's depth.
 _ROUNDING_ROOM = 1.0 + 1e-9
-_NO_FORM, _NOT_GIVEN = (NO_SHAPE, ZERO, 0.0, 0.0, 0), (NO_SHAPE, ZERO, 0.0, 0)
+_NO_FORM, _NOT_GIVEN = (NO_SHAPE, ZERO, 0.0, 0.0, 0, 0), (NO_SHAPE, ZERO, 0.0, 0)
 
 
 class Settings(NamedTuple):
@@ -159,7 +168,7 @@ def row_for(settings: Settings, serial: int, motion: Any, metre: float) -> tuple
         "zone": _NO_FORM if zone is None else zone._form(),
         "g": settings.g * metre,
         "falloff": falloff,
-        "scale": scale_of(settings) or 1.0,
+        "scale": 1.0 if falloff == CONSTANT else scale_of(settings) or 1.0,
         "reach": reach,
         "fade": settings.fade,
         "wall": wall,
@@ -176,7 +185,7 @@ def row_for(settings: Settings, serial: int, motion: Any, metre: float) -> tuple
         "adds": adds,
         "uniform": settings.preset == UNIFORM,
         "habitat": settings.preset == HABITAT,
-        "convex": shape._kind < TORUS and not inside,
+        "convex": (shape._kind < TORUS or shape._kind == CONVEX_MESH) and not inside,
         "bounded": limited or inside,
         "round": shape._kind == SPHERE and zone is None,
     }

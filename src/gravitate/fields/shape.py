@@ -51,7 +51,7 @@ class Shape(ABC):
 
     def _form(self) -> tuple[Any, ...]:
         """A `Form` row."""
-        return self._kind, self._core, self._rounding, 0.0, 0
+        return self._kind, self._core, self._rounding, 0.0, 0, 0
 
     def _tree(self) -> tuple[Table[Node], Table[Block]]:
         return calls.NO_NODES, calls.NO_BLOCKS

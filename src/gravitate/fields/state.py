@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,10 @@ from gravitate.core import checks
 from gravitate.core.state import State
 from gravitate.core.vectors import Vec
 from gravitate.fields import settings, shapes
+from gravitate.fields.meshes import Mesh, Wire
 from gravitate.fields.shape import Shape
 from gravitate.fields.store import FieldStore, Movement
-from gravitate.fields.tables import FieldRow
+from gravitate.fields.tables import WIRE, FieldRow
 
 
 class _LiveState(dict[str, Any]):
@@ -65,9 +68,7 @@ def _rebuilt(state: State) -> FieldStore:
     if any(low >= high for low, high in limits):
         raise ValueError("The fields' serial numbers are out of order.")
 
-    def shape_from(row: Any) -> Shape:
-        return shapes.from_given(int(row["kind"]), Vec(*row["size"].tolist()), float(row["extra"]))
-
+    shape_from = _shape_maker(state["meshes"])
     table = FieldRow.table(len(given))
     for row, serial in enumerate(serials):
         store.settings.append(settings.from_given(given[row], shape_from))
@@ -82,3 +83,29 @@ def _rebuilt(state: State) -> FieldStore:
         table[row] = settings.row_for(store.settings[row], serial, movement, store.metre)
     store.use(table, len(table))
     return store
+
+
+def _shape_maker(meshes: State) -> Callable[[Any], Shape]:
+    """Turns `GivenShape` rows into shapes, and builds a mesh only once however many share it."""
+    sizes, vertices, faces = meshes["sizes"], meshes["vertices"], meshes["faces"]
+    totals = [len(vertices), len(faces)]
+    if sizes.shape[1:] != (2,) or (sizes < 0).any() or sizes.sum(axis=0).tolist() != totals:
+        raise ValueError("The meshes' tables have the wrong sizes.")
+    starts = np.cumsum([(0, 0), *sizes.tolist()], axis=0).tolist()
+
+    @functools.cache
+    def made(kind: int, size: Vec, extra: float, mesh: int) -> Shape:
+        if kind < WIRE:
+            return shapes.from_given(kind, size, extra)
+        checks.integer("A mesh's number", mesh, 0, len(sizes) - 1)
+        (first_vertex, first_face), (stop_vertex, stop_face) = starts[mesh : mesh + 2]
+        points = vertices[first_vertex:stop_vertex]
+        if kind == WIRE:
+            return Wire(points, extra, size.x)
+        return Mesh(points, faces[first_face:stop_face], size.x)
+
+    def shape_from(row: Any) -> Shape:
+        kind, size, extra, mesh = row.item()
+        return made(kind, Vec(*size.tolist()), extra, mesh)
+
+    return shape_from

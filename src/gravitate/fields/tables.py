@@ -12,7 +12,8 @@ NONE = -1
 """In place of a row: no field."""
 
 # Kinds of shape. Those from SPHERE to TORUS have a centre, and those from WIRE on a tree.
-NO_SHAPE, PLANE, DISK, SPHERE, BOX, CAPSULE, CYLINDER, TORUS, WIRE, OPEN_MESH, MESH = range(11)
+NO_SHAPE, PLANE, DISK, SPHERE, BOX, CAPSULE, CYLINDER, TORUS, WIRE = range(9)
+OPEN_MESH, MESH, CONVEX_MESH = range(9, 12)  # A MESH has some closed part.
 
 CONSTANT, LINEAR, INVERSE_SQUARE = range(3)
 
@@ -21,10 +22,11 @@ class Form(Row):
     """A shape, in its own frame: a core, grown by `rounding`."""
 
     kind: int
-    size: Vec  # Half the core's extent, or a plane's normal.
+    size: Vec  # Half the core's extent, a plane's normal, or in x a mesh's radius.
     rounding: float
     smoothing: float
-    root: int  # A mesh's or wire's first node.
+    first_node: int
+    first_block: int
 
 
 class Motion(Row):
@@ -101,31 +103,24 @@ class FieldRow(Row):
 
 
 class Node(Row):
-    """Four boxes of a mesh's tree."""
+    """Four boxes of a mesh's tree. A spare one is inside out, and so infinitely far off."""
 
     low: VecLanes
     high: VecLanes
-    child: Lanes  # How far on the child node is, or below zero, -1 less the number of a block.
-    first_block: int  # Where the blocks of a root's mesh start.
+    child: int  # The first of four nodes, or with its bits inverted, of four blocks.
 
 
 class Block(Row):
-    """Four triangles, each a corner and the two sides that leave it."""
+    """Four triangles."""
 
-    corner: VecLanes
-    side_b: VecLanes
-    side_c: VecLanes
+    a: VecLanes
+    b: VecLanes
+    c: VecLanes
     normal: VecLanes
-    inverse_ab: Lanes  # One over each edge's square.
-    inverse_ac: Lanes
+    inverse_ab: Lanes  # One over each side's square.
     inverse_bc: Lanes
-    # Which way is out at each edge and corner, from all the faces that meet there.
-    out_ab: VecLanes
-    out_ac: VecLanes
-    out_bc: VecLanes
-    out_a: VecLanes
-    out_b: VecLanes
-    out_c: VecLanes
+    inverse_ca: Lanes
+    closed: Lanes  # 1 for a face of a closed part, or else 0.
 
 
 class Fields(NamedTuple):

@@ -1,23 +1,43 @@
-"""The nearest point of a mesh or a wire: four boxes, or four triangles, at a time."""
+"""Searches of a mesh's tree: four boxes, or four triangles, at a time.
+
+A wire is a mesh whose triangles have no width.
+"""
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 from gravitate.core.arrays import Table
 from gravitate.core.kernel import formula, kernel
-from gravitate.core.lanes import Lanes, VecLanes, spread, where
-from gravitate.core.vectors import X_AXIS, Vec, cross, dot
-from gravitate.fields.tables import Block, Form, Node, Surface
+from gravitate.core.lanes import WIDTH, Lanes, VecLanes, any_lane, lane, spread, total, where
+from gravitate.core.scratch import stack_floats, stack_ints
+from gravitate.core.vectors import ZERO, Vec, cross, dot
+from gravitate.fields.tables import Block, Node
 
-# The tree is balanced, and each level leaves three children waiting: this is room for 4**20 faces.
+# Each level of a tree leaves three children waiting, so this is room for 4**20 faces.
 _STACK = 64
+
+
+class Tree(NamedTuple):
+    """One mesh's nodes and blocks, from its first of each."""
+
+    nodes: Table[Node]
+    blocks: Table[Block]
+
+
+class Nearest(NamedTuple):
+    """The way from a mesh's nearest point to a given one, and the triangle that it lies on."""
+
+    gap: Vec
+    block: int
+    lane: int
 
 
 @formula
 def _box_squares(node: Node, point: Vec) -> Lanes:
     """The squares of the distances to a node's boxes."""
-    below, above = node.low - spread(point), spread(point) - node.high
+    below, above = node.low - point, point - node.high
     gap = Vec(
         max(max(below.x, above.x), 0.0),
         max(max(below.y, above.y), 0.0),
@@ -27,45 +47,133 @@ def _box_squares(node: Node, point: Vec) -> Lanes:
 
 
 @formula
-def _along(offset: VecLanes, edge: VecLanes, inverse_square: Lanes) -> Lanes:
-    """How far along an edge its nearest point is, from 0 to 1."""
-    return min(max(dot(offset, edge) * inverse_square, 0.0), 1.0)
+def _from_edge(offset: VecLanes, edge: VecLanes, inverse_square: Lanes) -> VecLanes:
+    return offset - edge * min(max(dot(offset, edge) * inverse_square, 0.0), 1.0)
 
 
 @formula
-def _nearer(a: VecLanes, b: VecLanes) -> VecLanes:
+def _shorter(a: VecLanes, b: VecLanes) -> VecLanes:
     return where(dot(b, b) < dot(a, a), b, a)
-
-
-@formula
-def _over_face(block: Block, offset: VecLanes) -> Lanes:
-    """Whether a point stands squarely over each triangle, which one with no area never has."""
-    side_b, side_c, normal = block.side_b, block.side_c, block.normal
-    return (
-        (dot(cross(side_b, offset), normal) > 0.0)
-        & (dot(cross(offset, side_c), normal) > 0.0)
-        & (dot(cross(side_c - side_b, offset - side_b), normal) > 0.0)
-    )
 
 
 @kernel
 def _gaps(block: Block, point: Vec) -> VecLanes:
     """The way from each triangle's nearest point to this one."""
-    offset = spread(point) - block.corner
-    ab, ac = block.side_b, block.side_c
-    bc, from_b = ac - ab, offset - ab
-    from_edge = _nearer(
-        _nearer(
-            offset - ab * _along(offset, ab, block.inverse_ab),
-            offset - ac * _along(offset, ac, block.inverse_ac),
+    from_a, from_b, from_c = point - block.a, point - block.b, point - block.c
+    ab, bc, ca, normal = block.b - block.a, block.c - block.b, block.a - block.c, block.normal
+    from_rim = _shorter(
+        _shorter(
+            _from_edge(from_a, ab, block.inverse_ab), _from_edge(from_b, bc, block.inverse_bc)
         ),
-        from_b - bc * _along(from_b, bc, block.inverse_bc),
+        _from_edge(from_c, ca, block.inverse_ca),
     )
-    return where(_over_face(block, offset), block.normal * dot(offset, block.normal), from_edge)
+    over_face = (
+        (dot(cross(ab, from_a), normal) > 0.0)
+        & (dot(cross(bc, from_b), normal) > 0.0)
+        & (dot(cross(ca, from_c), normal) > 0.0)
+    )
+    return where(over_face, normal * dot(from_a, normal), from_rim)
 
 
 @kernel
-def mesh_surface(
-    nodes: Table[Node], blocks: Table[Block], form: Form, point: Vec, smooth: bool
-) -> Surface:
-    return Surface(math.inf, X_AXIS)
+def nearest(tree: Tree, point: Vec, hint: int) -> Nearest:
+    """Search a tree, starting with the block `hint` if that is not negative."""
+    waiting, squares = stack_ints(_STACK), stack_floats(_STACK)
+    waiting[0], waiting[1], squares[0], squares[1] = 0, ~hint, 0.0, 0.0
+    count, least, found = 1 if hint < 0 else 2, math.inf, Nearest(ZERO, 0, 0)
+    while count:
+        count -= 1
+        item = waiting[count]
+        if squares[count] >= least:
+            continue
+        if item < 0:
+            gaps = _gaps(tree.blocks[~item], point)
+            to_faces = dot(gaps, gaps)
+            if any_lane(to_faces < least):
+                for index in range(WIDTH):
+                    if lane(to_faces, index) < least:
+                        least, found = (
+                            lane(to_faces, index),
+                            Nearest(lane(gaps, index), ~item, index),
+                        )
+            continue
+        node, first = tree.nodes[item], count
+        to_boxes = _box_squares(node, point)
+        for index in range(WIDTH):
+            square = lane(to_boxes, index)
+            if square < least:
+                slot = count  # Keep the nearest child on top.
+                while slot > first and squares[slot - 1] <= square:
+                    waiting[slot], squares[slot] = waiting[slot - 1], squares[slot - 1]
+                    slot -= 1
+                waiting[slot], squares[slot] = _child(node, index), square
+                count += 1
+    return found
+
+
+@formula
+def _child(node: Node, index: int) -> int:
+    """A node's number, or a block's with its bits inverted."""
+    return node.child + index if node.child >= 0 else node.child - index
+
+
+@kernel
+def blended_normal(tree: Tree, point: Vec, distance: float, width: float, facing: Vec) -> Vec:
+    """The sum of the normals of faces that are nearly as near as the nearest, the nearer the more.
+
+    A face that looks away from `facing` is the far side of a thin wall, and does not count.
+    """
+    waiting, summed, limit = stack_ints(_STACK), spread(ZERO), distance + width
+    waiting[0], count = 0, 1
+    while count:
+        count -= 1
+        item = waiting[count]
+        if item < 0:
+            block = tree.blocks[~item]
+            gaps = _gaps(block, point)
+            nearness = max(0.0, limit - math.sqrt(dot(gaps, gaps))) / width
+            front = min(2.0 + 2.0 * dot(block.normal, facing), 1.0)
+            summed += block.normal * (nearness * nearness * front)
+            continue
+        to_boxes = _box_squares(tree.nodes[item], point)
+        for index in range(WIDTH):
+            waiting[count] = _child(tree.nodes[item], index)
+            count += lane(to_boxes, index) < limit * limit
+    return total(summed)
+
+
+@formula
+def _side(u: VecLanes, v: VecLanes) -> tuple[Lanes, Lanes]:
+    """Twice the area that an edge sweeps about the z axis, and a side for that which is never zero.
+
+    Two faces that share the edge get exactly opposite answers, so no ray slips between them.
+    """
+    area = u.x * v.y - u.y * v.x
+    return area, where(area != 0.0, area, where(u.y != v.y, u.y - v.y, v.x - u.x))
+
+
+@kernel
+def encloses(tree: Tree, point: Vec) -> bool:
+    """Whether the closed parts wind around a point, by the faces that a ray up z crosses."""
+    waiting, winding = stack_ints(_STACK), spread(0.0)
+    waiting[0], count = 0, 1
+    while count:
+        count -= 1
+        item = waiting[count]
+        if item < 0:
+            block = tree.blocks[~item]
+            a, b, c = block.a - point, block.b - point, block.c - point
+            (share_c, ab), (share_a, bc), (share_b, ca) = _side(a, b), _side(b, c), _side(c, a)
+            height = a.z * share_a + b.z * share_b + c.z * share_c
+            leaves = (ab > 0.0) & (bc > 0.0) & (ca > 0.0) & (height > 0.0)
+            enters = (ab < 0.0) & (bc < 0.0) & (ca < 0.0) & (height < 0.0)
+            winding += where(leaves, block.closed, where(enters, -block.closed, 0.0))
+            continue
+        node = tree.nodes[item]
+        low, high = node.low, node.high
+        across = (low.x <= point.x) & (point.x <= high.x) & (low.y <= point.y) & (point.y <= high.y)
+        crossed = across & (point.z <= high.z)
+        for index in range(WIDTH):
+            waiting[count] = _child(node, index)
+            count += lane(crossed, index)
+    return total(winding) != 0.0
