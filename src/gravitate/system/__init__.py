@@ -1,3 +1,6 @@
 """Where planets and ships go, under Newton's law."""
 
-__all__: list[str] = []
+from gravitate.system.body import Body
+from gravitate.system.system import System
+
+__all__ = ["Body", "System"]

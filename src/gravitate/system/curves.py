@@ -1,0 +1,158 @@
+"""Reads the polynomial of one segment, a body's or a ship's, in two floats' precision."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+from gravitate.core.arrays import Floats
+from gravitate.core.exact import two_sum
+from gravitate.core.kernel import formula, kernel
+from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, load, spread, store, total
+from gravitate.core.scratch import float_bits, float_from_bits
+from gravitate.core.vectors import Vec
+from gravitate.system.layout import ORDER, body_of, head_of
+from gravitate.system.series import NEGLIGIBLE
+
+
+class Exact(NamedTuple):
+    """A vector as the sum of two, of which `high` is the nearest that floats can hold."""
+
+    high: Lanes
+    low: Lanes
+
+
+@formula
+def as_lanes(vector: Vec) -> Lanes:
+    return lanes_of(vector.x, vector.y, vector.z, 0.0)
+
+
+@formula
+def as_vec(vector: Lanes) -> Vec:
+    return Vec(lane(vector, 0), lane(vector, 1), lane(vector, 2))
+
+
+@formula
+def term(terms: Floats, power: int) -> Lanes:
+    return load(terms, power * WIDTH)
+
+
+@formula
+def set_term(terms: Floats, power: int, value: Lanes) -> None:
+    store(terms, power * WIDTH, value)
+
+
+@formula
+def size(vector: Lanes) -> float:
+    """A quick bound on a vector's length."""
+    return total(abs(vector))
+
+
+@formula
+def exact_sum(high: Lanes, low: Lanes, more_high: Lanes, more_low: Lanes) -> Exact:
+    rounded, lost = two_sum(high, more_high)
+    nearest, rest = two_sum(rounded, lost + (low + more_low))
+    return Exact(nearest, rest)
+
+
+@formula
+def gap(to: Exact, origin: Exact) -> Lanes:
+    """The difference, rounded only after subtracting."""
+    return (to.high - origin.high) + (to.low - origin.low)
+
+
+@formula
+def elapsed_in(segment: Any, time: float, time_low: float) -> float:
+    """How far into a segment a time is."""
+    return min((time - segment.start) + (time_low - segment.start_low), segment.length)
+
+
+@formula
+def set_length(segment: Any, length: float) -> None:
+    rounded, lost = two_sum(segment.start, length)
+    segment.end, segment.end_low = two_sum(rounded, lost + segment.start_low)
+    segment.length = length
+    segment.due = segment.end
+    if segment.end_low > 0.0:
+        segment.due = float_from_bits(float_bits(segment.end) + 1)
+
+
+@formula
+def position_after(track: Any, seconds: float, scale: float) -> Exact:
+    """Where a body or ship is, this long after its segment's start."""
+    x = seconds / scale
+    terms = track.terms
+    bend = spread(0.0)
+    for power in range(track.degree, 1, -1):
+        bend = fma(bend, x, term(terms, power))
+    coast = track.velocity * seconds
+    small = fma(track.velocity_low, seconds, fma(track.velocity, seconds, -coast))
+    moved, lost = two_sum(coast, bend * x * x)
+    return exact_sum(track.position, track.position_low, moved, small + lost)
+
+
+@formula
+def velocity_after(track: Any, seconds: float, scale: float) -> Exact:
+    x = seconds / scale
+    terms = track.terms
+    gained = spread(0.0)
+    for power in range(track.degree, 1, -1):
+        gained = fma(gained, x, term(terms, power) * power)
+    return exact_sum(track.velocity, track.velocity_low, gained * (x / scale), spread(0.0))
+
+
+@formula
+def move_start(track: Any, seconds: float, scale: float) -> None:
+    """Make the state this far into a segment the start of the next."""
+    position = position_after(track, seconds, scale)
+    velocity = velocity_after(track, seconds, scale)
+    track.position, track.position_low = position.high, position.low
+    track.velocity, track.velocity_low = velocity.high, velocity.low
+    track.degree = 1
+
+
+@kernel
+def body_position(block: Floats, row: int, seconds: float) -> Exact:
+    """Where a body is, this long into the block's segment. A merged one follows its host."""
+    body = body_of(block, row)
+    return position_after(body_of(block, body.host), seconds, head_of(block).scale)
+
+
+@kernel
+def body_velocity(block: Floats, row: int, seconds: float) -> Exact:
+    body = body_of(block, row)
+    return velocity_after(body_of(block, body.host), seconds, head_of(block).scale)
+
+
+@kernel
+def shift(terms: Floats, degree: int, x: float) -> None:
+    """Rewrite a polynomial in place, so that it starts from x."""
+    for lowest in range(degree):
+        value = term(terms, degree)
+        for power in range(degree - 1, lowest - 1, -1):
+            value = fma(value, x, term(terms, power))
+            set_term(terms, power, value)
+
+
+@kernel
+def trim(terms: Floats, degree: int, x: float, nearest: float) -> tuple[int, float]:
+    """Zero the last terms if they are negligible up to x, this far from the nearest body.
+
+    Returns the degree that is left, and a bound on the second derivative.
+    """
+    # Slow things take many steps an orbit, and what is dropped adds up, so they are held tighter.
+    negligible = NEGLIGIBLE * x * math.sqrt(nearest * size(term(terms, 2)))
+    kept, bound, reach = 1, 0.0, 1.0
+    for power in range(2, degree + 1):
+        share = size(term(terms, power)) * reach
+        bound += share * (power * (power - 1))
+        kept = power if share * x * x > negligible or power == 2 else kept
+        reach *= x
+    for power in range(kept + 1, ORDER + 1):
+        set_term(terms, power, spread(0.0))
+    return kept, bound
+
+
+@formula
+def norm(vector: Lanes) -> float:
+    return math.sqrt(total(vector * vector))

@@ -1,0 +1,98 @@
+"""How a system's bodies lie in memory: one flat block of floats, a head and then a row a body.
+
+A block refers to nothing outside itself, so it can be copied, or moved into a larger array.
+Vectors are lanes that hold (x, y, z, 0). Each `State` class is what a save keeps; the class that
+extends it adds the current segment, which follows from that.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Any
+
+from numba import types
+
+from gravitate.core.arrays import Floats, Row
+from gravitate.core.kernel import formula
+from gravitate.core.lanes import WIDTH, Lanes
+from gravitate.core.overlay import floats_in, overlay
+from gravitate.core.vectors import Quat, Vec
+
+ORDER = 20
+"""The highest power in a segment's polynomials."""
+
+TERM_FLOATS = (ORDER + 1) * WIDTH
+Terms = Annotated[Any, types.NestedArray(types.float64, (TERM_FLOATS,))]
+
+NOBODY = -1
+"""In place of a body's row. The block has a row there too, for ever at rest at the origin."""
+
+UNPLANNED = -math.inf
+"""The `due` of a segment that has a start but no polynomials yet."""
+
+
+class HeadState(Row):
+    time: float  # The clock.
+    start: float  # When the segment starts, as the sum of two floats.
+    start_low: float
+    longest: float  # The segment may last this long, or if 0, as long as the bodies suggest.
+    count: int
+
+
+class Head(HeadState):
+    due: float  # The first clock reading at or after the segment's end.
+    end: float
+    end_low: float
+    length: float
+    scale: float  # The polynomials' unit of time, a power of two.
+    next_longest: float
+    first: int  # The two bodies that touch at the end, or NOBODY.
+    second: int
+
+
+class BodyState(Row):
+    serial: int
+    parent: int  # The row of the body that it was put in orbit around, or NOBODY.
+    mass: float
+    gm: float
+    radius: float
+    core: float  # Stands in for the radius between two point masses; 0 until it has moved.
+    spin: Vec
+    rotation: Quat
+    rotation_time: float
+    host: int  # Its own row, or that of the living body that it is now part of.
+    position: Lanes  # At the segment's start, each as the sum of two floats.
+    position_low: Lanes
+    velocity: Lanes
+    velocity_low: Lanes
+
+
+class BodyRow(BodyState):
+    nearest: float  # The distance to its nearest neighbour at the start.
+    swerve: float  # Its acceleration stays below this.
+    degree: int  # Terms past this one are zero.
+    terms: Terms
+
+
+HEAD_FLOATS = floats_in(Head)
+BODY_FLOATS = floats_in(BodyRow)
+FIRST_BODY = HEAD_FLOATS + BODY_FLOATS
+
+_head_at = overlay(Head)
+_body_at = overlay(BodyRow)
+
+
+@formula
+def block_floats(count: int) -> int:
+    """The size of a block with this many bodies."""
+    return FIRST_BODY + count * BODY_FLOATS
+
+
+@formula
+def head_of(block: Floats) -> Head:
+    return _head_at(block, 0)
+
+
+@formula
+def body_of(block: Floats, row: int) -> BodyRow:
+    return _body_at(block, FIRST_BODY + row * BODY_FLOATS)

@@ -1,0 +1,106 @@
+"""Checks what users say about a new body or ship: its mass, its turning and its place."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gravitate.core import checks
+from gravitate.core.arrays import Floats2D
+from gravitate.core.vectors import ZERO, Quat, Vec
+from gravitate.orbits import Orbit
+from gravitate.system.layout import NOBODY
+from gravitate.system.motions import motion_of
+from gravitate.system.readout import POSITION
+
+if TYPE_CHECKING:
+    from gravitate.system.member import Member
+    from gravitate.system.system import System
+
+
+def radius(value: Any) -> float:
+    size = checks.non_negative("radius", value)
+    return checks.positive("radius", size) if size else 0.0
+
+
+def mass_and_gm(label: str, constant: float, radius: float, **given: Any) -> tuple[float, float]:
+    """From whichever one of `mass`, `gm` and `g` is not None."""
+    named = [name for name, value in given.items() if value is not None]
+    if len(named) != 1:
+        problem = f"has both {named[0]}= and {named[1]}=" if named else "has no mass"
+        raise ValueError(f"{label} {problem}. Pass one of mass=, gm=, or g= with radius=.")
+    name = named[0]
+    value = checks.non_negative(name, given[name])
+    if name == "g" and radius == 0.0:
+        raise ValueError(
+            f"{label} has g={value:g} but no radius, so its mass is unknown. "
+            "Pass radius=, or mass= in place of g=."
+        )
+    gm = value * {"mass": constant, "gm": 1.0, "g": radius * radius}[name]
+    mass = value if name == "mass" else gm / constant
+    if max(mass, gm) > checks.LARGEST:
+        raise ValueError(
+            f"{label} has {name}={value:g}, which puts its mass or GM over {checks.LARGEST:g}. "
+            "Check the units."
+        )
+    return mass, gm
+
+
+def spin(value: Any, dimensions: int) -> Vec:
+    result = checks.spin("spin", value)
+    if dimensions == 2 and (result.x or result.y):
+        raise ValueError(f"spin must be about z in 2D, not {checks.shown(value)}. Pass one number.")
+    return result
+
+
+def rotation(value: Any, dimensions: int) -> Quat:
+    result = checks.rotation("rotation", value)
+    if dimensions == 2 and (result.x or result.y):
+        raise ValueError(
+            f"rotation must be about z in 2D, not {checks.shown(value)}. Make its x and y zero."
+        )
+    return result
+
+
+def start(
+    system: System,
+    label: str,
+    gm: float,
+    orbit: Any,
+    position: Any,
+    velocity: Any,
+    relative_to: Any,
+) -> tuple[Member | None, Floats2D]:
+    """What a newcomer's motion is relative to, and that motion."""
+    if orbit is None:
+        place = ZERO if position is None else checks.vector("position", position, system.dimensions)
+        pace = ZERO if velocity is None else checks.vector("velocity", velocity, system.dimensions)
+        origin = None if relative_to is None else system._member("relative_to", relative_to)
+        return origin, motion_of(place, pace)
+    if not isinstance(orbit, Orbit):
+        raise TypeError(f"orbit must be an Orbit(body, ...), not {checks.shown(orbit)}.")
+    if not (position is None and velocity is None and relative_to is None):
+        raise ValueError(
+            f"{label} has both orbit= and position=, velocity= or relative_to=. Drop one of them."
+        )
+    centre = system._body("The centre of orbit", orbit.around)
+    place, pace = orbit._relative_state(centre.gm + gm)
+    if system.dimensions == 2 and (place.z or pace.z):
+        raise ValueError(
+            f"orbit has inclination={orbit.inclination:g}, but the system is 2D. Use 0 or 180."
+        )
+    return centre, motion_of(place, pace)
+
+
+def require_vacant(system: System, label: str, motion: Floats2D, own_row: int = NOBODY) -> None:
+    """Refuse to put a body at the very centre of another."""
+    bodies = system._now()
+    offsets = np.abs(bodies.read(POSITION, motion))
+    for row in np.flatnonzero(offsets[:, 0] + offsets[:, 1] + offsets[:, 2] < 1 / checks.LARGEST):
+        if bodies.get(row, "host") != own_row:
+            other = system._body_at(bodies.get(row, "host"))
+            raise ValueError(
+                f"{label} would be at the same place as {other!r}, where the pull is infinite. "
+                "Give it another position=, or an orbit=."
+            )
