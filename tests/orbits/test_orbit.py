@@ -180,6 +180,24 @@ def test_a_straight_line_survives_the_trip_through_its_elements(direction, speed
     assert apart(rebuilt(orbit, "a", "e", "mean_anomaly").state(), state) < 1e-14
 
 
+@pytest.mark.parametrize("e", [0.9, 1 - 1e-12, 1, 1 + 1e-12, 3])
+def test_drawn_points_lie_on_the_conic_and_end_where_asked(e):
+    orbit = Orbit(1, periapsis=2, e=e, inclination=30, node=50, argument=70)
+    points = orbit.points(51, within=20)
+    distances = np.linalg.norm(points, axis=1)
+    assert distances[[0, 25, -1]] == pytest.approx((20, 2, 20))
+    assert distances + e * points @ orbit.position / 2 == pytest.approx([2 * (1 + e)] * 51)
+    assert np.cross(points[25], points[26]) @ orbit.normal > 0
+    with pytest.raises(ValueError, match="within must reach periapsis"):
+        orbit.points(within=1)
+
+
+def test_a_bound_orbit_is_drawn_closed_and_an_escape_to_ten_times_its_distance():
+    square = [(-1, 0, 0), (0, -1, 0), (1, 0, 0), (0, 1, 0), (-1, 0, 0)]
+    assert Orbit(1, a=1).points(5) == pytest.approx(np.array(square))
+    assert np.linalg.norm(Orbit(1, periapsis=2, e=2).points()[-1]) == pytest.approx(20)
+
+
 extremes = st.sampled_from([0, 1e-300, 1e-60, 1e-30, 1e-8, 1, 1e8, 1e30, 1e60])
 signed = st.one_of(extremes, extremes.map(lambda value: -value))
 NUMBERS = [name for name, kind in vars(Orbit).items() if isinstance(kind, property)]

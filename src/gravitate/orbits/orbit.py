@@ -13,6 +13,7 @@ from gravitate.core.exact import DEGREES_PER_RADIAN, atan2
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import Vec, cross, dot, length
 from gravitate.orbits import elements, kepler
+from gravitate.orbits.outline import outline
 
 
 def _within_a_turn(degrees: float) -> float:
@@ -146,6 +147,19 @@ class Orbit:
         """The position (m) and velocity (m/s) relative to `around`, now or so much later."""
         position, velocity = self.after(seconds)._state
         return np.array(position), np.array(velocity)
+
+    def points(self, count: int = 200, *, within: float | None = None) -> NDArray[np.float64]:
+        """`count` rows along the orbit, in metres from `around`, for drawing it as one line.
+
+        Only the part `within` so many metres is drawn. By default that is all of a bound orbit,
+        and an escape out to ten times the present distance.
+        """
+        count = checks.integer("count", count, 2, 10_000_000)
+        if within is None:
+            within = math.inf if self.bound else 10.0 * length(self._state[0])
+        elif (within := checks.positive("within", within)) < self.periapsis:
+            raise ValueError(f"within must reach periapsis, {self.periapsis:g}, not {within:g}.")
+        return outline(self._conic, self._axes, count, within)
 
     @property
     def around(self) -> Any:
