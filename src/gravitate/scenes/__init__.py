@@ -1,3 +1,5 @@
 """The built-in scenes, and the real solar system."""
 
-__all__: list[str] = []
+from gravitate.scenes.solar import solar_system
+
+__all__ = ["solar_system"]
