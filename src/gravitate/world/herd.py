@@ -1,0 +1,156 @@
+"""Holds the tables of all a world's balls, or of all its walkers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gravitate.core.arrays import Row, with_room
+from gravitate.core.handles import GONE, row_of
+from gravitate.core.state import State
+from gravitate.fields.tables import NONE
+from gravitate.world.tables import AWAKE, Track
+
+Rows = Any
+"""One row, a slice of them or an array of them."""
+
+_FEW_HOLES = 32
+
+
+def _words(table: NDArray[Any]) -> NDArray[np.int64]:
+    """A table as plain rows of integers, which NumPy copies far faster than named columns."""
+    return table.view(np.int64).reshape(len(table), table.itemsize // 8)
+
+
+class Herd:
+    """Parallel tables with a row a thing, in the order of adding, and with room to grow.
+
+    A removal only marks its row. `compact` closes all the gaps at once, before a tick or a read.
+    """
+
+    __slots__ = (
+        *("_columns", "_kind", "_removed", "count", "due", "rooms", "rows", "serials", "tracks"),
+        "within",
+    )
+
+    def __init__(self, kind: type[Row]) -> None:
+        self._kind = kind
+        self._removed: set[int] = set()
+
+    def clear(self, field_count: int) -> None:
+        self._use(
+            np.zeros(0, np.int64),
+            Track.table(0),
+            self._kind.table(0),
+            np.zeros((0, (field_count + 63) // 64), np.int64),
+        )
+
+    def _use(self, serials: Any, tracks: Any, rows: Any, within: Any) -> None:
+        self.serials, self.tracks, self.rows = serials, tracks, rows
+        self.within = within
+        """A bit for each field that a thing is in."""
+        self.rooms = np.zeros(len(serials))
+        """A cache: how far each can fly unchecked."""
+        self.count, self.due = len(serials), AWAKE
+        self._columns: dict[str, NDArray[Any]] = {}
+        self._removed.clear()
+
+    def column(self, name: str) -> NDArray[Any]:
+        """A live column of either table, spare rows included."""
+        if name not in self._columns:
+            table = self.tracks if name in Track.__annotations__ else self.rows
+            self._columns[name] = table[name]
+        return self._columns[name]
+
+    def prepare(self, count: int, values: dict[str, Any]) -> None:
+        """Fill in the rows after the last. Nothing has changed until they are admitted."""
+        first, stop = self.count, self.count + count
+        if stop > len(self.serials):
+            grown = [with_room(array, stop) for array in self._arrays()]
+            self.serials, self.rooms, self.within = grown[:3]
+            self.tracks, self.rows = (
+                grown[3].view(Track.dtype)[:, 0],
+                grown[4].view(self.rows.dtype)[:, 0],
+            )
+            self._columns = {}
+        rows = first if count == 1 else slice(first, stop)
+        for array in self._arrays():
+            array[rows] = 0
+        for name, value in values.items():
+            self.column(name)[first:stop] = value
+
+    def admit(self, serial: int, count: int) -> None:
+        """Take in prepared rows, whose serial numbers start from this one."""
+        self.serials[self.count : self.count + count] = np.arange(serial, serial + count)
+        self.due = AWAKE
+        self.count += count
+
+    def _arrays(self) -> list[NDArray[Any]]:
+        return [self.serials, self.rooms, self.within, _words(self.tracks), _words(self.rows)]
+
+    def wake(self, rows: Rows) -> None:
+        self.column("alarm")[rows] = self.due = AWAKE
+        self.rooms[rows] = 0.0
+
+    def find(self, serial: int) -> int:
+        row = row_of(self.serials[: self.count], serial)
+        return GONE if row in self._removed else row
+
+    def remove(self, rows: list[int]) -> None:
+        self._removed.update(rows)
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self._removed)
+
+    def compact(self) -> None:
+        holes = sorted(self._removed)
+        if len(holes) <= _FEW_HOLES:
+            runs = list(enumerate(zip(holes, [*holes[1:], self.count], strict=True)))
+            for array in self._arrays():
+                flat = array.reshape(-1)  # Flat, NumPy moves overlapping memory without a copy.
+                width = flat.size // len(array)
+                for closed, (hole, stop) in runs:
+                    run = flat[(hole + 1) * width : stop * width]
+                    start = (hole - closed) * width
+                    flat[start : start + len(run)] = run
+        else:
+            kept = np.delete(np.arange(holes[0], self.count), np.array(holes) - holes[0])
+            for array in self._arrays():
+                array[holes[0] : holes[0] + len(kept)] = array.take(kept, axis=0)
+        self.count -= len(holes)
+        self._removed.clear()
+
+    def field_added(self, row: int) -> None:
+        if row % 64 == 0:
+            self.within = np.pad(self.within, ((0, 0), (0, 1)))
+
+    def field_removed(self, row: int, field_count: int) -> None:
+        """Forget a field, after which there are this many, and shift the later ones down."""
+        for name in {"ground", "last_ground"} & self._kind.__annotations__.keys():
+            column = self.column(name)[: self.count]
+            column[column == row] = NONE
+            column[column > row] -= 1
+        bits, word = self.within.view(np.uint64), row // 64
+        below = np.uint64((1 << row % 64) - 1)
+        shifted = bits[:, word:] >> np.uint64(1)
+        shifted[:, :-1] |= bits[:, word + 1 :] << np.uint64(63)
+        shifted[:, 0] = (bits[:, word] & below) | (shifted[:, 0] & ~below)
+        bits[:, word:] = shifted
+        self.within = np.ascontiguousarray(self.within[:, : (field_count + 63) // 64])
+
+    def state(self) -> State:
+        count = self.count
+        return {
+            "serials": self.serials[:count],
+            "tracks": self.tracks[:count],
+            "rows": self.rows[:count],
+            "within": self.within[:count],
+        }
+
+    def load(self, state: State) -> None:
+        tracks, rows = (state[name].view(np.uint8).copy() for name in ("tracks", "rows"))
+        serials, within = state["serials"].copy(), state["within"].copy()
+        self._use(serials, tracks.view(Track.dtype), rows.view(self._kind.dtype), within)

@@ -1,0 +1,79 @@
+"""What rests is kept in its ground's frame, and costs nothing until its alarm."""
+
+from __future__ import annotations
+
+import math
+
+from gravitate.core.arrays import Table
+from gravitate.core.exact import RADIANS_PER_DEGREE
+from gravitate.core.kernel import kernel
+from gravitate.core.vectors import Vec, length
+from gravitate.fields.index import next_field, solids_near
+from gravitate.fields.poses import (
+    is_moving,
+    is_zero,
+    pose_at,
+    surface_velocity,
+    to_world,
+    turning_speed,
+)
+from gravitate.fields.tables import NONE, FieldRow, Fields
+from gravitate.world.contact import Probe, gap_to
+from gravitate.world.tables import NEVER, Rules, Track
+from gravitate.world.watching import is_watched
+
+_NAP = 0.1  # Where fields move, what rests checks the pull on it this often, in seconds.
+
+
+@kernel
+def survey(fields: Fields, table: Table[Rules], alone: bool) -> bool:
+    """Bring the rules up to date with the fields, and tell whether any moves.
+
+    `alone` is whether nothing but the fields pulls.
+    """
+    rules = table[0]
+    rules.pace, rules.moving, rules.watching = 0.0, False, False
+    for row in range(len(fields.rows)):
+        field = fields.rows[row]
+        watched = is_watched(field)
+        rules.watching |= watched
+        rules.moving |= is_moving(field)
+        turning = 0.0
+        if not is_zero(field.motion.spin):
+            turning = turning_speed(field, math.inf)
+            if watched and not field.round:
+                edge = length(field.motion.spin) * RADIANS_PER_DEGREE * field.pull_radius
+                turning = max(turning, edge)
+        rules.pace = max(rules.pace, length(field.motion.velocity) + turning)
+    rules.steady = alone and (len(fields.rows) == 1 or not rules.moving)
+    return rules.moving
+
+
+@kernel
+def alarm_for(
+    fields: Fields, rules: Rules, ground: int, point: Vec, probe: Probe, tick: int, pushed: bool
+) -> int:
+    """The tick until which something that comes to rest at this tick cannot be disturbed."""
+    field, time = fields.rows[ground], tick * rules.tick
+    if rules.steady:
+        # A force keeps its direction while the ground turns.
+        return tick + int(_NAP / rules.tick) if pushed and is_moving(field) else NEVER
+    pace = rules.pace + length(surface_velocity(field, point, time))
+    horizon = room = pace * _NAP
+    search = solids_near(fields, point, point + probe.axis, probe.radius + horizon, time, time)
+    row = next_field(fields, search, NONE)
+    while row != NONE:
+        if row != ground and (is_moving(field) or is_moving(fields.rows[row])):
+            room = min(room, gap_to(fields, rules, row, point, probe, time).amount)
+        row = next_field(fields, search, row)
+    seconds = max(room, 0.0) / pace if room < horizon else _NAP
+    return tick + int(seconds / rules.tick)
+
+
+@kernel
+def carry(ground: FieldRow, rules: Rules, track: Track, anchor: Vec, tick: int) -> None:
+    """Put a resting thing where its ground has taken it by a tick."""
+    time = tick * rules.tick
+    track.previous = to_world(pose_at(ground, (tick - 1) * rules.tick), anchor)
+    track.position = to_world(pose_at(ground, time), anchor)
+    track.velocity = surface_velocity(ground, track.position, time)

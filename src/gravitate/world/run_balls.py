@@ -1,0 +1,188 @@
+"""The kernel that ticks balls: four at a time in open space, and one at a time near a surface."""
+
+from __future__ import annotations
+
+from gravitate.core.arrays import Floats, Floats2D, Ints2D, Table, read_point, write_point
+from gravitate.core.kernel import kernel
+from gravitate.core.lanes import WIDTH, lane, lanes_of, spread
+from gravitate.core.scratch import stack_ints
+from gravitate.core.vectors import ZERO, Vec, length
+from gravitate.fields.poses import is_moving, is_zero
+from gravitate.fields.pull import Pull, kicked, pull_at_lanes
+from gravitate.fields.tables import NONE, Fields
+from gravitate.world.contact import SKIN, Probe, nearest_solid, tolerance
+from gravitate.world.resting import carry
+from gravitate.world.rolling import flown, rotation_of, tick_ball
+from gravitate.world.tables import (
+    AWAKE,
+    BallRow,
+    EventRow,
+    Plane,
+    Progress,
+    Rules,
+    Track,
+)
+from gravitate.world.watching import Log, first_tick, most_events, nearest_edge, next_tick, watch
+
+_FAR = 1e100
+_LOOK_AHEAD = 32  # Ticks, among so many fields that looking further costs more than it saves.
+
+
+@kernel
+def _free_room(fields: Fields, rules: Rules, track: Track, ball: BallRow, time: float) -> float:
+    """How far a ball can fly before it might touch a surface or cross the edge of a pull."""
+    if ball.ground != NONE or not is_zero(ball.force):
+        return 0.0
+    point, room = track.position, _FAR
+    if len(fields.masks):
+        room = min(
+            room, rules.metre + _LOOK_AHEAD * rules.tick * (length(track.velocity) + rules.pace)
+        )
+    room = nearest_solid(fields, rules, point, Probe(ZERO, ball.radius), time, room).amount
+    if rules.watching and room > 0.0:
+        room = nearest_edge(fields, point, time, room)
+    return 0.999 * room - SKIN * rules.metre - 4.0 * tolerance(rules, point)
+
+
+@kernel
+def _tick_near(
+    fields: Fields,
+    rules: Rules,
+    track: Track,
+    ball: BallRow,
+    within: Ints2D,
+    pull: Pull,
+    planes: Table[Plane],
+    log: Log,
+    tick: int,
+) -> float:
+    """Tick a ball with every check, and return its free room."""
+    start, force = track.position, ball.force
+    if not is_zero(force):
+        pull = Pull(pull.steady + force / ball.mass, pull.twist, pull.drift)
+    tick_ball(fields, rules, track, ball, pull, planes, log, tick)
+    watch(fields, rules, within, log, start, track.position, tick, ball.seen)
+    ball.seen = True
+    return _free_room(fields, rules, track, ball, (tick + 1) * rules.tick)
+
+
+@kernel
+def _carry_ball(fields: Fields, rules: Rules, track: Track, ball: BallRow, tick: int) -> None:
+    if is_moving(fields.rows[ball.ground]):
+        carry(fields.rows[ball.ground], rules, track, ball.anchor, tick)
+
+
+@kernel
+def run_balls(
+    fields: Fields,
+    rules_table: Table[Rules],
+    tracks: Table[Track],
+    balls: Table[BallRow],
+    within: Ints2D,
+    rooms: Floats,
+    attraction: Floats2D,
+    trace: Floats2D,
+    planes: Table[Plane],
+    events: Table[EventRow],
+    progress_table: Table[Progress],
+    start: int,
+    stop: int,
+    begin: int,
+    end: int,
+    stop_kinds: int,
+) -> tuple[int, int, int, int]:
+    """Take some rows from the tick `begin` to `end`, or until the log is full.
+
+    `rooms` is a cache that only chooses between two ways to the same bits. `attraction` adds to
+    each row's pull, and `trace` gets the first row's position after each tick; either may be empty.
+    It returns the tick reached, the tick to end at, the next tick due and the events logged.
+    """
+    rules, progress, rows = rules_table[0], progress_table[0], stack_ints(4)
+    seconds, frame_pull, sway = rules.tick, spread(rules.frame_pull), rules.pace * rules.tick
+    last_event = len(events) - WIDTH * most_events(len(fields.rows))
+    first_tick(progress, start, begin, end)
+    while progress.tick < end:
+        tick, row, due = progress.tick, progress.row, progress.due
+        while row < stop:
+            if progress.logged > last_event:
+                progress.row, progress.due = row, due
+                return tick, end, due, progress.logged
+            count = 0
+            while count < WIDTH and row < stop:
+                alarm = tracks[row].alarm
+                if alarm > tick:
+                    due = min(due, alarm)
+                else:
+                    if alarm != AWAKE:
+                        _carry_ball(fields, rules, tracks[row], balls[row], tick)
+                    rows[count] = row
+                    count += 1
+                row += 1
+            if count == 0:
+                break
+            for spare in range(count, WIDTH):
+                rows[spare] = rows[0]
+            a, b, c, d = tracks[rows[0]], tracks[rows[1]], tracks[rows[2]], tracks[rows[3]]
+            position = lanes_of(a.position, b.position, c.position, d.position)
+            velocity = lanes_of(a.velocity, b.velocity, c.velocity, d.velocity)
+            middle = position + velocity * (0.5 * seconds)
+            pull = pull_at_lanes(fields, middle, (tick + 0.5) * seconds)
+            steady = pull.steady + frame_pull
+            if len(attraction):
+                steady += lanes_of(
+                    read_point(attraction, rows[0]),
+                    read_point(attraction, rows[1]),
+                    read_point(attraction, rows[2]),
+                    read_point(attraction, rows[3]),
+                )
+            pull = Pull(
+                Vec(steady.x, steady.y, steady.z * rules.depth + 0.0), pull.twist, pull.drift
+            )
+            after = kicked(fields, pull, velocity, seconds)
+            after = Vec(after.x, after.y, after.z * rules.depth + 0.0)
+            reached = flown(position, velocity, after, seconds)
+            reached = Vec(reached.x, reached.y, reached.z + 0.0)
+            moved = abs(reached - position)
+            travel = moved.x + moved.y + moved.z + sway
+            for index in range(WIDTH):
+                if index >= count:
+                    break
+                at = rows[index]
+                track, room = tracks[at], rooms[at] - lane(travel, index)
+                if room > 0.0:
+                    track.previous = track.position
+                    track.position, track.velocity = lane(reached, index), lane(after, index)
+                    due = AWAKE
+                else:
+                    one = Pull(
+                        lane(pull.steady, index), lane(pull.twist, index), lane(pull.drift, index)
+                    )
+                    log = Log(events, progress, at)
+                    room = _tick_near(
+                        fields, rules, track, balls[at], within, one, planes, log, tick
+                    )
+                    due = min(due, track.alarm)
+                rooms[at] = room
+        if len(trace):
+            if tracks[0].alarm != AWAKE:
+                _carry_ball(fields, rules, tracks[0], balls[0], tick + 1)
+            write_point(trace, tick - begin, tracks[0].position)
+            due = AWAKE
+        progress.due = due
+        end = next_tick(progress, start, end, stop_kinds)
+    if rules.moving:
+        for row in range(start, stop):
+            if tracks[row].alarm != AWAKE:
+                _carry_ball(fields, rules, tracks[row], balls[row], end)
+    return end, end, progress.due, progress.logged
+
+
+@kernel
+def read_rotations(
+    balls: Table[BallRow], start: int, ticks: float, tick: float, out: Floats2D
+) -> None:
+    """Write the rotations of the rows from `start` on, after a number of ticks."""
+    for row in range(len(out)):
+        rotation = rotation_of(balls[start + row], ticks, tick)
+        out[row, 0], out[row, 1] = rotation.x, rotation.y
+        out[row, 2], out[row, 3] = rotation.z, rotation.w

@@ -1,0 +1,103 @@
+"""Calls a herd's kernel over some ticks: on one thread or on all, and until its log is read."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gravitate.core.interrupts import uninterrupted
+from gravitate.core.lanes import WIDTH
+from gravitate.core.threads import get_threads, parallel
+from gravitate.fields.tables import Fields
+from gravitate.world.herd import Herd
+from gravitate.world.tables import MOST_PLANES, EventRow, Plane, Progress
+from gravitate.world.watching import most_events
+
+Logs = list[NDArray[Any]]
+
+_LOG_ROWS = 1024
+_SMALL = 64  # A herd of fewer is never worth timing, or sharing out.
+_GRAIN_SECONDS = 150e-6
+
+
+def new_scratch(fields: Fields) -> tuple[Any, Any, Any]:
+    """The planes, log and progress that one thread's kernel needs."""
+    log = np.empty(_LOG_ROWS + WIDTH * most_events(len(fields.rows)), EventRow.dtype)
+    return Plane.table(MOST_PLANES), log, Progress.table(1)
+
+
+class Runner:
+    """Runs one herd. It holds only scratch."""
+
+    __slots__ = ("_cost", "_kernel", "_walkers", "herd", "scratch")
+
+    def __init__(self, herd: Herd, kernel: Callable[..., Any], walkers: bool) -> None:
+        self.herd, self._kernel, self._walkers = herd, kernel, walkers
+        self._cost = 1e-6 if walkers else 2e-8  # Seconds a row a tick, as last measured.
+        self.scratch: tuple[Any, Any, Any] | None = None
+        """Set it to None when the clock goes back, or the number of fields changes."""
+
+    def run(
+        self, inputs: tuple[Any, ...], begin: int, end: int, stop_kinds: int, logs: Logs
+    ) -> int:
+        """Tick from `begin`, add to the logs, and return the tick reached. A repeat does nothing.
+
+        `inputs` are the kernel's arguments as far as its scratch.
+        """
+        herd = self.herd
+        if self.scratch is None:
+            self.scratch = new_scratch(inputs[0])
+        if herd.count < _SMALL:
+            end, herd.due = self._work(
+                inputs, self.scratch, 0, herd.count, begin, end, stop_kinds, logs
+            )
+            return end
+        progress = self.scratch[2]
+        if stop_kinds:  # One thread cannot know that another has stopped.
+            end = begin + 1
+        work = herd.count * (end - begin)
+        grain = WIDTH * int(_GRAIN_SECONDS / (self._cost * (end - begin) * WIDTH) + 1)
+        threads, started = min(get_threads(), herd.count // grain), time.perf_counter()
+        if threads < 2 or progress["tick"][0] > begin or progress["row"][0] > 0:
+            end, herd.due = self._work(inputs, self.scratch, 0, herd.count, begin, end, 0, logs)
+            threads = 1
+        else:
+            dues = []
+
+            def share(start: int, stop: int) -> None:
+                scratch = new_scratch(inputs[0])
+                dues.append(self._work(inputs, scratch, start, stop, begin, end, 0, logs)[1])
+
+            with uninterrupted():
+                parallel(share, herd.count, grain)
+                progress["tick"] = end
+                progress["due"] = herd.due = min(dues)
+        spent = (time.perf_counter() - started - _GRAIN_SECONDS * (threads > 1)) * threads
+        self._cost = max(spent / work, 1e-10)
+        return end
+
+    def _work(
+        self,
+        inputs: tuple[Any, ...],
+        scratch: tuple[Any, Any, Any],
+        start: int,
+        stop: int,
+        begin: int,
+        end: int,
+        stop_kinds: int,
+        logs: Logs,
+    ) -> tuple[int, int]:
+        while True:
+            tick, end, due, logged = self._kernel(
+                *inputs, *scratch, start, stop, begin, end, stop_kinds
+            )
+            if logged:
+                log = scratch[1][:logged].view(np.uint8).copy().view(EventRow.dtype)
+                log["subject"], log["walker"] = self.herd.serials[log["subject"]], self._walkers
+                logs.append(log)
+            if tick >= end:
+                return end, due

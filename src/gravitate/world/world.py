@@ -1,0 +1,328 @@
+"""World: fields, and the balls and walkers that fall, roll and walk among them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gravitate.core import checks, clock, constants
+from gravitate.core.checks import VectorLike
+from gravitate.core.handles import GONE, Handle, UnknownName
+from gravitate.core.interrupts import uninterrupted
+from gravitate.core.readonly import Vector, read_only
+from gravitate.core.state import State, Stateful
+from gravitate.core.vectors import Vec
+from gravitate.fields import Field, Gravity
+from gravitate.fields.field import FieldT
+from gravitate.fields.poses import position_at, spun_to
+from gravitate.world import arrivals, queries, state
+from gravitate.world.ball import Ball
+from gravitate.world.balls import AllBalls, Balls
+from gravitate.world.casting import cast, reach_things
+from gravitate.world.engine import Engine, Mutual
+from gravitate.world.events import NO_EVENTS, Events
+from gravitate.world.mutual.attraction import DEFAULT_ACCURACY
+from gravitate.world.prediction import predict_ball
+from gravitate.world.queries import Hit
+from gravitate.world.run_balls import read_rotations
+from gravitate.world.runner import Logs
+from gravitate.world.tables import EVENT_KINDS, MOST_TICKS, ticks_in
+from gravitate.world.walker import Walker
+
+HandleT = TypeVar("HandleT", bound=Handle)
+
+
+class World(Stateful):
+    """Balls and walkers among solid fields, moved in fixed ticks of `tick` seconds.
+
+    Lengths are in game units, of which `units_per_meter` make a metre. With `dimensions=2` it
+    reads in two numbers, and `y_down=True` suits a screen. With `mutual=True` balls attract each
+    other by `G` (Newton's, in game units), blunted within `softening`, to a relative `accuracy`.
+    """
+
+    __slots__ = ("__weakref__", "_dimensions", "_engine", "_groups", "_time", "_y_down")
+
+    def __init__(
+        self,
+        fields: Iterable[Field] | Field = (),
+        tick: float = 1 / 120,
+        units_per_meter: float = 1.0,
+        combine: str = "sum",
+        dimensions: int = 3,
+        y_down: bool = False,
+        mutual: bool = False,
+        G: float | None = None,
+        softening: float | None = None,
+        accuracy: float | None = None,
+    ) -> None:
+        tick, self._y_down = checks.between("tick", tick, 1e-9, 1e18), checks.flag("y_down", y_down)
+        self._dimensions = checks.integer("dimensions", dimensions, 2, 3)
+        if y_down and dimensions != 2:
+            raise ValueError("y_down=True is for screen coordinates. Pass dimensions=2 as well.")
+        attraction, metre = None, checks.positive("units_per_meter", units_per_meter)
+        if checks.flag("mutual", mutual):
+            attraction = Mutual(
+                checks.non_negative("G", constants.G * metre * metre * metre if G is None else G),
+                checks.non_negative("softening", 0.0 if softening is None else softening),
+                checks.between(
+                    "accuracy", DEFAULT_ACCURACY if accuracy is None else accuracy, 0, 1
+                ),
+            )
+        elif not (G is None and softening is None and accuracy is None):
+            raise ValueError(
+                "G, softening and accuracy are for balls that attract. Pass mutual=True."
+            )
+        self._engine = engine = Engine(Gravity(fields, metre, combine, dimensions))
+        self._groups: dict[int, int] = {}  # How many balls each `add_balls` added.
+        self._time = 0.0
+        for herd in (engine.balls, engine.walkers):
+            herd.clear(len(engine.gravity))
+        engine.start(tick, 0, attraction)
+        self._ready()
+
+    def _ready(self) -> None:
+        """Load all that a frame may call, beyond what the engine holds."""
+        self.gravity._ready()
+        cast.ready()
+        reach_things.ready()
+        read_rotations.ready()
+
+    def _set_up(self) -> None:
+        gravity = Gravity.__new__(Gravity)
+        gravity._set_up()
+        self._engine = Engine(gravity)
+
+    def _state(self) -> State:
+        return state.state_of(self)
+
+    def _load(self, saved: State) -> None:
+        state.load(self, saved)
+
+    def _handle(self, kind: type[HandleT], serial: int) -> HandleT:
+        return self._engine.roster.handle(kind, self, serial)
+
+    def _shown(self, vector: Vec) -> Vector:
+        return read_only(vector[: self._dimensions])
+
+    def _blend(self) -> float:
+        """The share of a tick by which the clock is past the last."""
+        return min(max(self._time / self._engine.tick - self._engine.ticks, 0.0), 1.0)
+
+    @property
+    def time(self) -> float:
+        """The seconds that it has been advanced by, including what is left over from ticks."""
+        return self._time
+
+    @property
+    def tick(self) -> float:
+        """The seconds in a tick."""
+        return self._engine.tick
+
+    @property
+    def ticks(self) -> int:
+        """How many ticks have run. Positions are those at `ticks * tick` seconds."""
+        return self._engine.ticks
+
+    @property
+    def smooth_time(self) -> float:
+        """The time that smooth positions show, in seconds: one tick behind `time`."""
+        return max(self._engine.ticks - 1.0 + self._blend(), 0.0) * self._engine.tick
+
+    @property
+    def dimensions(self) -> int:
+        """How many numbers its vectors are read in: 2 or 3."""
+        return self._dimensions
+
+    @property
+    def y_down(self) -> bool:
+        """Whether y grows down the screen."""
+        return self._y_down
+
+    @property
+    def units_per_meter(self) -> float:
+        """How many game units make a metre."""
+        return self._engine.store.metre
+
+    @property
+    def mutual(self) -> bool:
+        """Whether its balls attract each other."""
+        return self._engine.mutual is not None
+
+    @property
+    def gravity(self) -> Gravity:
+        """Its fields together, to ask which way is down."""
+        return self._engine.gravity
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        """Its fields, in the order of adding."""
+        return self.gravity.fields
+
+    @property
+    def balls(self) -> Balls:
+        """All its balls, in the order of adding: to loop over, or to read as arrays."""
+        return AllBalls(self)
+
+    @property
+    def walkers(self) -> tuple[Walker, ...]:
+        """Its walkers, in the order of adding."""
+        self._engine.refresh()
+        herd = self._engine.walkers
+        return tuple(self._handle(Walker, serial) for serial in herd.serials[: herd.count].tolist())
+
+    def __getitem__(self, name: str) -> Any:
+        engine = self._engine
+        if isinstance(name, str) and not engine.roster.has(name):
+            if name in engine.gravity:
+                return engine.gravity[name]
+            known = (*engine.roster.state()["names"], *engine.store.roster.state()["names"])
+            raise UnknownName(f'Nothing is named "{name}". {checks.suggestion(name, known)}')
+        serial = engine.roster.find(name)
+        if serial in self._groups:
+            return self._handle(Balls, serial)
+        return self._handle(Ball if engine.walkers.find(serial) == GONE else Walker, serial)
+
+    def __contains__(self, thing: object) -> bool:
+        if isinstance(thing, Ball | Balls | Walker):
+            return thing._owner is self and thing.alive
+        return thing in self.gravity or (isinstance(thing, str) and self._engine.roster.has(thing))
+
+    __iter__ = None  # Python would otherwise loop over world[0], world[1] and so on.
+
+    def add_field(self, field: FieldT) -> FieldT:
+        """Take in a field that has no owner, and return it."""
+        if isinstance(field, Field):
+            self._engine.roster.check_name(field.name)
+        return self.gravity.add(field)
+
+    add_ball = arrivals.add_ball
+    add_balls = arrivals.add_balls
+    add_walker = arrivals.add_walker
+
+    def remove(self, thing: Any) -> None:
+        """Take out a ball, a group, a walker or a field, or a name, or a list of these."""
+        single = isinstance(thing, str | Handle) or not isinstance(thing, Iterable)
+        given = [
+            self[item] if isinstance(item, str) else item for item in ([thing] if single else thing)
+        ]
+        for item in given:
+            if not isinstance(item, Ball | Balls | Walker | Field):
+                raise TypeError(
+                    f"remove takes a ball, a walker or a field, not {checks.shown(item)}."
+                )
+            if item not in self:
+                item._row()
+                raise ValueError(f"{item._label()} is not in this world, so it cannot leave.")
+        with uninterrupted():
+            for item in given:
+                if item.alive:
+                    self._remove(item)
+
+    def _remove(self, item: Ball | Balls | Walker | Field) -> None:
+        engine = self._engine
+        if isinstance(item, Field):
+            engine.gravity.remove(item)
+        elif isinstance(item, Balls):
+            rows = item._rows()
+            engine.balls.remove(list(range(rows.start, rows.stop)))
+            if isinstance(item, AllBalls):
+                engine.roster.retire([*self._groups, *engine.balls.serials[rows].tolist()])
+                self._groups.clear()
+            else:
+                engine.roster.retire([item._serial])
+                del self._groups[item._serial]
+        else:
+            item._herd.remove([item._row()])
+            engine.roster.retire([item._serial])
+
+    def advance(self, dt: float, stop_on: Any = None) -> Events:
+        """Move the clock on by `dt` seconds, run the whole ticks that fit, and give their events.
+
+        `stop_on` names one or more kinds of event. The call ends with the tick that has the first.
+        """
+        if not (type(dt) is float and 0.0 <= dt <= checks.LARGEST):
+            dt = checks.non_negative("dt", dt)
+        return self._advance_own(self._time + dt, stop_on)
+
+    def advance_to(self, t: float, stop_on: Any = None) -> Events:
+        """`advance`, to exactly `t` seconds."""
+        return self._advance_own(clock.target_time(t, self._time), stop_on)
+
+    def _advance_own(self, time: float, stop_on: Any) -> Events:
+        if self._engine.driver is not None:
+            raise ValueError(self._engine.driver.refusal)
+        return self._advance(time, stop_on)
+
+    def _advance(self, time: float, stop_on: Any) -> Events:
+        """`advance_to`, for whoever owns the clock."""
+        engine, kinds = self._engine, 0
+        if stop_on is not None:
+            kinds = sum(
+                1 << EVENT_KINDS.index(kind) for kind in clock.stop_kinds(stop_on, EVENT_KINDS)
+            )
+        if time > MOST_TICKS * engine.tick:
+            most = MOST_TICKS * engine.tick
+            raise ValueError(f"A time of {time:g} s is past this world's last tick, at {most:g} s.")
+        logs: Logs = []
+        stopped = True
+        try:
+            stopped = engine.run(ticks_in(time, engine.tick), kinds, logs)
+        finally:
+            self._time = max(min(engine.store.time, time), self._time) if stopped else time
+        return Events(self, logs, self._dimensions) if logs else NO_EVENTS[self._dimensions]
+
+    def predict(
+        self, position: VectorLike, velocity: VectorLike, seconds: float, **ball: Any
+    ) -> NDArray[np.float64]:
+        """The positions of a ball thrown now, a tick apart, for this long or up to its impact.
+
+        It takes the keywords of `add_ball`, and is the path that such a ball would take.
+        """
+        self._engine.refresh()
+        arrivals.prepare_ball(self, position, velocity, **ball)
+        return predict_ball(self, self._engine.balls.count, seconds)
+
+    def raycast(
+        self,
+        origin: VectorLike,
+        direction: VectorLike,
+        distance: float | None = None,
+        radius: float = 0.0,
+        things: bool = False,
+    ) -> Hit | None:
+        """The first solid field along a ray, within `distance`, or None.
+
+        A `radius` casts a sphere. With `things=True` it meets balls and walkers too, but for any
+        that it starts in.
+        """
+        start = checks.vector("origin", origin, self._dimensions)
+        way = checks.direction("direction", direction, self._dimensions)
+        endless = distance is None or distance == np.inf
+        reach = queries.FURTHEST if endless else checks.non_negative("distance", distance)
+        radius, things = checks.non_negative("radius", radius), checks.flag("things", things)
+        return queries.raycast(self, start, way, reach, radius, things)
+
+    def near(self, point: VectorLike, distance: float) -> list[Ball | Walker]:
+        """The balls and walkers whose surfaces are within a distance of a point, nearest first."""
+        centre = checks.vector("point", point, self._dimensions)
+        return queries.near(self, centre, checks.non_negative("distance", distance))
+
+    def smooth_pose(self, field: Field) -> tuple[Vector, Vector]:
+        """The position and rotation to draw a moving field with, beside smooth positions."""
+        if not isinstance(field, Field) or field not in self:
+            raise ValueError(
+                f"field must be one of this world's fields, not {checks.shown(field)}."
+            )
+        motion: Any = self._engine.store.stored_movement(field._row())
+        time = self.smooth_time
+        return self._shown(position_at(motion, time)), read_only(spun_to(motion, time))
+
+    def __repr__(self) -> str:
+        counts = {"field": len(self.gravity), "ball": len(self.balls), "walker": len(self.walkers)}
+        listed = ", ".join(
+            f"{count:,} {kind}{'' if count == 1 else 's'}" for kind, count in counts.items()
+        )
+        return f"<World of {listed}, at {self._time:g} s>"
