@@ -10,7 +10,7 @@ import math
 from typing import Any
 
 from gravitate.core.kernel import formula, kernel
-from gravitate.core.lanes import Real, VecLanes, lane, lanes_of, where
+from gravitate.core.lanes import Real, VecLanes, fma, lane, lanes_of, where
 from gravitate.core.vectors import X_AXIS, Y_AXIS, Z_AXIS, Vec, dot, inverse, length, rotate
 from gravitate.fields.mesh_surface import mesh_surface
 from gravitate.fields.poses import is_turned, position_at, rotation_at, widened
@@ -33,9 +33,17 @@ TINY = 1e-150
 
 
 @formula
+def _divided(a: Vec, divisor: Real) -> Vec:
+    """One division in place of three. The correction keeps a normal along an axis exact."""
+    reciprocal = 1.0 / divisor
+    rough = a * reciprocal
+    return fma(fma(rough, -divisor, a), reciprocal, rough)
+
+
+@formula
 def _from_centre(point: Vec) -> tuple[Real, Vec]:
     distance = length(point)
-    return distance, where(distance > TINY, point / distance, X_AXIS)
+    return distance, where(distance > TINY, _divided(point, distance), X_AXIS)
 
 
 @formula
@@ -44,7 +52,7 @@ def _from_box(point: Vec, half: Vec) -> tuple[Real, Vec]:
     beyond = Vec(max(x, 0.0), max(y, 0.0), max(z, 0.0))
     distance, deepest = length(beyond), max(x, max(y, z))
     face = where(x == deepest, X_AXIS, where(y == deepest, Y_AXIS, Z_AXIS))
-    out = where(distance > TINY, beyond / distance, face)
+    out = where(distance > TINY, _divided(beyond, distance), face)
     normal = Vec(
         where(point.x < 0.0, 0.0 - out.x, out.x),
         where(point.y < 0.0, 0.0 - out.y, out.y),

@@ -146,6 +146,8 @@ def next_field(fields: Fields, search: Search, row: int) -> int:
             return NONE
         row = 0 if alone else rows[rank].ranked
         if _belongs(rows[row], search.layer):
+            if search.low.x == -math.inf:
+                return row
             # This test alone decides, so that the state of the index can change no result.
             low, high = _extent(rows[row], search.layer, search.start, search.end)
             below, above = low - search.high, search.low - high

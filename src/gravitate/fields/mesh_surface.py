@@ -27,7 +27,8 @@ def _on_surface(tree: Tree, form: Form, found: Nearest, point: Vec) -> Vec:
     if lane(block.closed, found.lane) == 0.0:
         return normal
     off_edges = point + ((a + b + c) / 3.0 - point) * 0.01
-    return -normal if encloses(tree, off_edges + normal * (_CLEAR * form.size.x)) else normal
+    lifted = off_edges + normal * (_CLEAR * form.size.x)
+    return -normal if encloses(tree, lifted, form.size.z) else normal
 
 
 @kernel
@@ -56,8 +57,8 @@ def _smoothed(tree: Tree, form: Form, found: Nearest, point: Vec, away: Vec, ins
     distance, width = length(found.gap), form.smoothing
     far = away
     if distance > _CLEAR * form.size.x and (form.kind != CONVEX_MESH or inside):
-        # Short enough never to cross the surface.
-        step = min(0.25 * distance, max(width, distance / 64.0))
+        # Short enough never to cross the surface, and on a wire to keep `_SLOPE_ERROR`.
+        step = min((0.25 if form.kind == WIRE else 0.5) * distance, max(width, distance / 64.0))
         far = _full_strength(_slope(tree, point, step, found.block))
     if form.kind == WIRE:
         return away + (far - away) * min(max(length(far - away) / _SLOPE_ERROR - 1.0, 0.0), 1.0)
@@ -66,7 +67,7 @@ def _smoothed(tree: Tree, form: Form, found: Nearest, point: Vec, away: Vec, ins
     block = tree.blocks[found.block]
     facing = dot(lane(block.normal, found.lane), away)
     side = -1.0 if inside else 1.0
-    share = 1.0 - distance / width
+    share = 1.0 - (distance / width) * (distance / width)
     if lane(block.closed, found.lane) == 0.0:
         # An open sheet has two sides, which meet beyond its rim.
         side, share = -1.0 if facing < 0.0 else 1.0, share * min(2.0 * abs(facing), 1.0)
@@ -83,7 +84,10 @@ def mesh_surface(fields: Fields, form: Form, point: Vec, smooth: bool) -> Surfac
     if distance <= _TOUCHING * form.size.x:
         distance, away = 0.0, _on_surface(tree, form, found, point)
     else:
-        away, inside = found.gap / distance, form.kind >= MESH and encloses(tree, point)
+        away, inside = (
+            found.gap / distance,
+            form.kind >= MESH and encloses(tree, point, form.size.z),
+        )
     if smooth and form.smoothing > 0.0:
         away = _smoothed(tree, form, found, point, away, inside)
     return Surface(-distance, -away) if inside else Surface(distance, away)

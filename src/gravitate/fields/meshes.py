@@ -80,7 +80,8 @@ class Pieces(Shape):
         )
         self._digest = hashlib.sha256(self._vertices.tobytes() + self._faces.tobytes()).digest()
         radius = math.sqrt(dots(corners, corners).max()) + grown
-        self._set(kind, Vec(radius, 0.0, 0.0), grown, ZERO, grown or None, radius)
+        core = Vec(radius, 0.0, 0.5 * float(self._bounds[0, 2] + self._bounds[1, 2]))
+        self._set(kind, core, grown, ZERO, grown or None, radius)
 
     @property
     def bounds(self) -> Vector:

@@ -87,6 +87,9 @@ def _share(
 ) -> tuple[Vec, Real, Real]:
     """One part of a field's pull at full weight, that weight, and the height over its surface."""
     local = point - position_at(field.motion, time)
+    radius = field.pull_radius
+    if radius < math.inf and not any_lane(dot(local, local) <= radius * radius):
+        return widened(ZERO, local.x), widened(0.0, local.x), widened(_FAR, local.x)
     rotation = IDENTITY if field.round else rotation_at(field.motion, time)
     turned = is_turned(rotation)
     if turned:

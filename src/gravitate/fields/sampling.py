@@ -7,12 +7,15 @@ from gravitate.core.checks import LARGEST
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH, Real, VecLanes, all_lanes, lane, lanes_of, where
 from gravitate.core.vectors import ZERO, Vec, length
+from gravitate.fields.crossing import ABSENT, Crossing, Point, arrived, leaving
 from gravitate.fields.distances import surface
 from gravitate.fields.pull import (
     STEADY,
     acceleration,
     kicked,
     part_at,
+    part_at_lanes,
+    pull_at,
     pull_at_lanes,
 )
 from gravitate.fields.tables import Fields
@@ -24,16 +27,15 @@ def _is_sound(a: Vec) -> Real:
 
 
 @formula
-def _upward(pull: Vec, flat: bool) -> Vec:
-    """The unit vector against a pull, within the xy plane if `flat`, or zero."""
-    pull = Vec(pull.x, pull.y, pull.z * (0.0 if flat else 1.0))
+def _upward(pull: Vec) -> Vec:
+    """The unit vector against a pull, or zero."""
     # Scaled first, because the square of a very faint pull would underflow.
     largest = max(abs(pull.x), max(abs(pull.y), abs(pull.z)))
     scaled = pull / largest
     return where(largest > 0.0, ZERO - scaled / length(scaled), ZERO)
 
 
-@kernel
+@formula
 def _read_four(points: InputFloats2D, row: int, last: int) -> VecLanes:
     """Four rows, of which any past the last repeat it."""
     return lanes_of(
@@ -44,7 +46,7 @@ def _read_four(points: InputFloats2D, row: int, last: int) -> VecLanes:
     )
 
 
-@kernel
+@formula
 def _write_four(points: Floats2D, row: int, last: int, values: VecLanes) -> None:
     for index in range(WIDTH):
         if row + index <= last:
@@ -53,19 +55,19 @@ def _write_four(points: Floats2D, row: int, last: int, values: VecLanes) -> None
 
 @kernel
 def sample_one(
-    fields: Fields, time: float, x: float, y: float, z: float, upward: bool, out: Floats
-) -> bool:
-    """Write the pull, or the way up, at one point. It is False if the point is not finite."""
-    point = Vec(x, y, z)
-    if not _is_sound(point):
-        return False
-    pull = part_at(fields, point, time, STEADY)
+    fields: Fields, time: float, point: Crossing, velocity: Crossing, upward: bool
+) -> Crossing:
+    """The pull, or the way up, at one point. It is None unless given plain, finite vectors."""
+    (place, size), (motion, moving) = arrived(point), arrived(velocity)
+    if size <= 0 or moving == 0 or not _is_sound(place) & _is_sound(motion):
+        return leaving(Point(ZERO, 0))
+    if moving != ABSENT and fields.turning:
+        pull = acceleration(pull_at(fields, place, time), motion)
+    else:
+        pull = part_at(fields, place, time, STEADY)
     if upward:
-        pull = _upward(pull, len(out) == 2)
-    out[0], out[1] = pull.x, pull.y
-    if len(out) == 3:
-        out[2] = pull.z
-    return True
+        return leaving(Point(_upward(Vec(pull.x, pull.y, pull.z if size == 3 else 0.0)), size))
+    return leaving(Point(pull, size))
 
 
 @kernel
@@ -84,13 +86,15 @@ def sample_many(
         four = _read_four(points, row, stop - 1)
         if not all_lanes(_is_sound(four)):
             return False
-        pull = pull_at_lanes(fields, four, time)
-        result = pull.steady
-        if upward:
-            result = _upward(result, out.shape[1] == 2)
-        elif len(velocities):
+        if len(velocities) and fields.turning:
+            pull = pull_at_lanes(fields, four, time)
             result = acceleration(pull, _read_four(velocities, row, stop - 1))
+        else:
+            result = part_at_lanes(fields, four, time, STEADY)
         _write_four(out, row, stop - 1, result)
+    # In the loop above, LLVM would do these divisions whether or not they are wanted.
+    for row in range(start, stop if upward else start, WIDTH):
+        _write_four(out, row, stop - 1, _upward(_read_four(out, row, stop - 1)))
     return True
 
 

@@ -12,6 +12,7 @@ from gravitate.fields.shape import Shape
 from gravitate.fields.tables import (
     CONSTANT,
     CONVEX_MESH,
+    CYLINDER,
     NO_SHAPE,
     PLANE,
     SPHERE,
@@ -24,6 +25,7 @@ FIELD, PLANET, HOLLOW, UNIFORM, HABITAT = range(5)
 FALLOFFS = ("constant", "linear", "inverse_square")
 MODES = ("replace", "add")
 
+_PRESET_SHAPES = {PLANET: SPHERE, HOLLOW: SPHERE, UNIFORM: PLANE, HABITAT: CYLINDER}
 _WALL_SHARE = 0.01  # Of a shape's depth.
 _ROUNDING_ROOM = 1.0 + 1e-9
 _NO_FORM, _NOT_GIVEN = (NO_SHAPE, ZERO, 0.0, 0.0, 0, 0), (NO_SHAPE, ZERO, 0.0, 0)
@@ -99,8 +101,10 @@ def checked(preset: int, **given: Any) -> Settings:
 def consistent(settings: Settings) -> Settings:
     """Settings that are each sound, once they are known to make sense together."""
     shape, falloff = settings.shape, settings.falloff
+    if _PRESET_SHAPES.get(settings.preset, shape._kind) != shape._kind:
+        raise ValueError(f"Only a plain Field can have the shape {shape!r}.")
     if settings.preset == UNIFORM:
-        if settings.solid or settings.inside or shape._kind != PLANE:
+        if settings.solid or settings.inside:
             raise ValueError("A Uniform has no surface. For solid ground use Field(Plane()).")
         if falloff != "constant" and not (
             settings.scale or (falloff == "linear" and settings.reach)

@@ -22,7 +22,7 @@ class Form(Row):
     """A shape, in its own frame: a core, grown by `rounding`."""
 
     kind: int
-    size: Vec  # Half the core's extent, a plane's normal, or in x a mesh's radius.
+    size: Vec  # Half the core's extent; a plane's normal; a mesh's radius, 0 and middle z.
     rounding: float
     smoothing: float
     first_node: int

@@ -153,8 +153,12 @@ def _side(u: VecLanes, v: VecLanes) -> tuple[Lanes, Lanes]:
 
 
 @kernel
-def encloses(tree: Tree, point: Vec) -> bool:
-    """Whether the closed parts wind around a point, by the faces that a ray up z crosses."""
+def encloses(tree: Tree, point: Vec, middle: float) -> bool:
+    """Whether the closed parts wind around a point, by the faces that a ray along z crosses.
+
+    The ray leads away from the height `middle`, which is the shorter way out.
+    """
+    way = 1.0 if point.z >= middle else -1.0
     waiting, winding = stack_ints(_STACK), spread(0.0)
     waiting[0], count = 0, 1
     while count:
@@ -164,7 +168,7 @@ def encloses(tree: Tree, point: Vec) -> bool:
             block = tree.blocks[~item]
             a, b, c = block.a - point, block.b - point, block.c - point
             (share_c, ab), (share_a, bc), (share_b, ca) = _side(a, b), _side(b, c), _side(c, a)
-            height = a.z * share_a + b.z * share_b + c.z * share_c
+            height = (a.z * share_a + b.z * share_b + c.z * share_c) * way
             leaves = (ab > 0.0) & (bc > 0.0) & (ca > 0.0) & (height > 0.0)
             enters = (ab < 0.0) & (bc < 0.0) & (ca < 0.0) & (height < 0.0)
             winding += where(leaves, block.closed, where(enters, -block.closed, 0.0))
@@ -172,7 +176,7 @@ def encloses(tree: Tree, point: Vec) -> bool:
         node = tree.nodes[item]
         low, high = node.low, node.high
         across = (low.x <= point.x) & (point.x <= high.x) & (low.y <= point.y) & (point.y <= high.y)
-        crossed = across & (point.z <= high.z)
+        crossed = across & (point.z <= high.z if way > 0.0 else low.z <= point.z)
         for index in range(WIDTH):
             waiting[count] = _child(node, index)
             count += lane(crossed, index)
