@@ -1,3 +1,6 @@
-"""Reading and writing scenes and results."""
+"""Scenes, saves, tables, JPL Horizons files and exports."""
 
-__all__: list[str] = []
+from gravitate.files.loading import load
+from gravitate.files.saves.saving import dumps, loads, save
+
+__all__ = ["dumps", "load", "loads", "save"]

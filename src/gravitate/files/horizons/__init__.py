@@ -1,0 +1,1 @@
+"""Output from JPL's Horizons service, as a solar system."""

@@ -1,0 +1,1 @@
+"""Saves: a simulation's whole state, as bytes."""

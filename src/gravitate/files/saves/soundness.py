@@ -1,0 +1,119 @@
+"""Checks that a state from a file is one that a simulation could have had.
+
+A checksum only shows that a file is as it was written. Kernels check no indices, so every number
+that one uses as an index, a count or a step is checked here first.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gravitate.core import checks
+from gravitate.core.clock import ROUNDING
+from gravitate.core.state import State, Stateful
+from gravitate.fields import Gravity
+from gravitate.files.saves.conforming import conformed, floats_of
+from gravitate.system import System
+from gravitate.system.layout import NOBODY, UNPLANNED
+from gravitate.system.system import MOST_BODIES
+from gravitate.world import World
+
+_LARGEST = checks.LARGEST * checks.LARGEST  # The greatest speed, kept up for the longest time.
+_MOTION = ("position", "position_low", "velocity", "velocity_low")
+
+
+class Kind(NamedTuple):
+    """Something that can be saved."""
+
+    maker: type[Stateful]
+    restore: Callable[[State], Any]
+    """Checks a state that has the right parts and shapes, and makes the thing."""
+
+
+def restored(kind: str, state: State) -> Any:
+    if kind not in KINDS:
+        raise ValueError(f"The save holds a {checks.shown(kind)}, which this release cannot make.")
+    try:
+        return KINDS[kind].restore(conformed(state, _blank(kind)))
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"The save is corrupt. {error}") from None
+
+
+@functools.cache
+def _blank(kind: str) -> State:
+    return KINDS[kind].maker()._state()
+
+
+def _require(holds: Any, what: str) -> None:
+    if not holds:
+        raise ValueError(f"It has impossible {what}.")
+
+
+def _require_moderate(array: Any, what: str) -> None:
+    _require(not np.count_nonzero(np.abs(floats_of(array)) > _LARGEST), what)
+
+
+def _require_roster(roster: State, *tables: list[int]) -> None:
+    """Each table's serial numbers rise, no two things share one, and each name has a thing."""
+    serials = {serial for table in tables for serial in table}
+    issued, named, names = roster["issued"].item(), roster["named"].tolist(), roster["names"]
+    _require(len(serials) == sum(map(len, tables)), "serial numbers")
+    _require(all(table == sorted(table) for table in tables), "serial numbers")
+    _require(min(serials, default=0) >= 0, "serial numbers")
+    _require(max(serials, default=-1) < issued < 2**62, "serial numbers")
+    _require(len(named) == len(set(named)) == len(names) == len(set(names)), "names")
+    _require(serials.issuperset(named), "names")
+
+
+def _gravity(state: State) -> Gravity:
+    """Fields are made again from their settings, with the checks that they had at first."""
+    _require_roster(state["roster"], state["settings"]["serial"].tolist())
+    return Gravity._from_state(state)
+
+
+def _world(state: State) -> World:
+    """A world checks its own tables."""
+    fields = state["gravity"]
+    _require_roster(fields["roster"], fields["settings"]["serial"].tolist())
+    herds = [state[name]["serials"].tolist() for name in ("balls", "walkers")]
+    _require_roster(state["roster"], *herds, state["groups"][:, 0].tolist())
+    return World._from_state(state)
+
+
+def _system(state: State) -> System:
+    constant, dimensions = state["settings"].tolist()
+    checks.positive("G", constant)
+    _require(dimensions in (2, 3), "dimensions")
+    bodies = state["bodies"]
+    time, start, start_low, longest, count = state["head"].item()
+    _require(count == len(bodies) and longest >= 0.0, "counts")
+    _require(max(map(abs, (time, start, start_low, longest))) <= _LARGEST, "times")
+    _require_moderate(bodies, "bodies")
+    _require_roster(state, bodies["serial"].tolist())
+    hosts, parents = bodies["host"].tolist(), bodies["parent"].tolist()
+    _require(all(0 <= host < count and hosts[host] == host for host in hosts), "merges")
+    _require(len(set(hosts)) <= MOST_BODIES, "counts")
+    _require(all(NOBODY <= parent < row for row, parent in enumerate(parents)), "families")
+    sizes = [size for name in ("mass", "gm", "radius", "core") for size in bodies[name].tolist()]
+    _require(min(sizes, default=0.0) >= 0.0, "masses or radii")
+    spare_lanes = [x for name in _MOTION for x in bodies[name][:, 3].tolist()]
+    _require(not any(spare_lanes), "vectors")
+    system = System._from_state(state)
+    # A clock outside its segment would read the polynomials where they mean nothing.
+    due, slack = system._bodies.due, ROUNDING * abs(time)
+    _require(start + start_low - slack <= time, "times")
+    _require(due == UNPLANNED or time <= due + slack, "times")
+    # A step far too long for the bodies overflows their series.
+    _require(np.isfinite(system._bodies.table["terms"]).all(), "steps")
+    return system
+
+
+KINDS = {
+    "World": Kind(World, _world),
+    "System": Kind(System, _system),
+    "Gravity": Kind(Gravity, _gravity),
+}

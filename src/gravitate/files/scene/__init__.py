@@ -1,0 +1,1 @@
+"""Scenes: calls of the public API, written as TOML or JSON."""

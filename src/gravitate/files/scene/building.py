@@ -1,0 +1,131 @@
+"""Builds what a scene describes. Each `add_thing` method of a World or System is a `[[thing]]`."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gravitate import fields, system, world
+from gravitate.core import checks, constants
+from gravitate.files.reading import located
+from gravitate.files.scene import keys
+from gravitate.files.scene.calls import (
+    FIELD_KINDS,
+    SHAPE_KINDS,
+    Caller,
+    Table,
+    as_table,
+    of_kind,
+    require_known,
+)
+from gravitate.scenes import solar_system
+from gravitate.system import System
+from gravitate.world import World
+
+
+class About(NamedTuple):
+    """The `[scene]` table."""
+
+    description: str = ""
+    duration: float | None = None
+
+
+def _adders(owner: type) -> dict[str, Any]:
+    methods = inspect.getmembers(owner, inspect.isfunction)
+    return {name.removeprefix("add_"): each for name, each in methods if name.startswith("add_")}
+
+
+SYSTEM_ITEMS, WORLD_ITEMS = _adders(System), _adders(World)
+_SYSTEM_MAKERS: dict[str, Any] = {"system": System, "solar_system": solar_system}
+_SYSTEM_TABLES = (*_SYSTEM_MAKERS, *SYSTEM_ITEMS)
+_WORLD_TABLES = ("world", *WORLD_ITEMS)
+_FIRST = ("body", "field")  # The rest stand on these, or go around them.
+
+
+def build(document: Any, folder: Path) -> tuple[System | World, About, list[Path]]:
+    """The simulation, what the scene says of itself, and the files in `folder` that it read."""
+    require_known(as_table(document), ("scene", *_SYSTEM_TABLES, *_WORLD_TABLES), "table")
+    with located("[scene]"):
+        about = Caller(folder).call(_about, _single(document, "scene"))
+    of_system = [name for name in document if name in _SYSTEM_TABLES]
+    of_world = [name for name in document if name in _WORLD_TABLES]
+    if of_system and of_world:
+        raise ValueError(
+            f'It has both "{of_system[0]}", of a System, and "{of_world[0]}", of a World. '
+            "Make two scenes."
+        )
+    if not of_system and not of_world:
+        raise ValueError("It has nothing in it. Add a [[body]] or a [[field]].")
+    caller = _new_system(document, folder) if of_system else _new_world(document, folder)
+    _add_items(caller, document, SYSTEM_ITEMS if of_system else WORLD_ITEMS)
+    return caller.owner, about, caller.paths
+
+
+def _about(description: str = "", duration: float | None = None) -> About:
+    if not isinstance(description, str):
+        raise TypeError(f"description must be text, not {checks.shown(description)}.")
+    return About(description, None if duration is None else checks.positive("duration", duration))
+
+
+def _single(document: Table, name: str) -> Table:
+    if isinstance(document.get(name), list):
+        raise ValueError(f"There can be only one. Write [{name}], with single brackets.")
+    return as_table(document.get(name, {}))
+
+
+def _new_system(document: Table, folder: Path) -> Caller:
+    if "solar_system" in document and "system" in document:
+        raise ValueError("It has both [system] and [solar_system]. Keep one.")
+    name = "solar_system" if "solar_system" in document else "system"
+    caller = Caller(folder)
+    with located(f"[{name}]"):
+        table = _single(document, name)
+        caller.owner = caller.call(_SYSTEM_MAKERS[name], table)
+    if caller.owner.G != constants.G and not isinstance(table["G"], str):
+        caller.units_per_meter = None
+    return caller
+
+
+def _new_world(document: Table, folder: Path) -> Caller:
+    with located("[world]"):
+        table = _single(document, "world")
+        scale = checks.positive("units_per_meter", table.get("units_per_meter", 1.0))
+        caller = Caller(folder, units_per_meter=scale)
+        require_known(table, list(keys.keywords(World))[1:])  # Its fields are tables of their own.
+        caller.owner = caller.call(World, table)
+    return caller
+
+
+def _add_items(caller: Caller, document: Table, adders: dict[str, Any]) -> None:
+    for kind in sorted(filter(adders.__contains__, document), key=lambda kind: kind not in _FIRST):
+        add = adders[kind].__get__(caller.owner)
+        for place, table in _items(kind, document[kind]):
+            with located(place):
+                if kind == "field":
+                    _add_field(caller, add, as_table(table))
+                else:
+                    thing = caller.call(add, as_table(table), keys.afterward(made_by(add)))
+                    caller.finish(thing, table, keys.keywords(adders[kind]))
+
+
+def _items(kind: str, tables: Any) -> Iterator[tuple[str, Any]]:
+    """Each table, with the way that messages refer to it."""
+    for number, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
+        name = table.get("name") if isinstance(table, dict) else None
+        yield f'{kind} "{name[:80]}"' if isinstance(name, str) else f"{kind} {number}", table
+
+
+def made_by(adder: Any) -> type:
+    """The public class that an `add_` method says it returns."""
+    name = adder.__annotations__["return"]
+    return getattr(system if name in system.__all__ else world, name)
+
+
+def _add_field(caller: Caller, add: Any, table: Table) -> None:
+    if isinstance(named := table.get("kind"), str) and named in SHAPE_KINDS:
+        raise ValueError(f'"{named}" is a shape. Write shape = {{ kind = "{named}", ... }}.')
+    kind, rest = of_kind({"kind": "field", **table} if "shape" in table else table, FIELD_KINDS)
+    field: fields.Field = caller.call(kind, rest, keys.afterward(kind))
+    caller.finish(add(field), rest, keys.keywords(kind))

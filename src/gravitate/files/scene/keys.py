@@ -1,0 +1,81 @@
+"""Which keys a call takes, read from its signature, and what kind of value each holds."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from gravitate.files import units
+from gravitate.files.units import Dimension
+
+PLAIN = "a value with no unit"
+NAME = "the name of something earlier in the scene"
+ORBIT = "a table of Orbit's keywords"
+SHAPE = "a table with a shape's kind and keywords"
+PATH = "a file, beside the scene"
+GRAVITY = "an acceleration in m/s², whatever the game's units"
+RPM = "a spin in turns a minute"
+
+Meaning = Dimension | str
+
+_KEYS_BY_MEANING: dict[Meaning, str] = {
+    units.LENGTH: """
+        a altitude apoapsis fade height jump_height length major_radius minor_radius periapsis
+        points position positions radii radius reach rounding scale size smoothing snap softening
+        step_height vertices wall zone_position
+    """,
+    units.MASS: "mass masses",
+    units.TIME: "duration grace_time jump_buffer period tick time_since_periapsis",
+    units.ANGLE: """
+        argument degrees inclination max_slope mean_anomaly node rotation true_anomaly turn
+        zone_rotation
+    """,
+    units.SPEED: "push speed velocities velocity",
+    units.ACCELERATION: "acceleration",
+    units.SPIN: "spin turn_rate",
+    units.FORCE: "force forces",
+    units.MOMENTUM: "impulse impulses",
+    units.GM: "gm orbiter_gm",
+    units.NEWTONS_CONSTANT: "G",
+    GRAVITY: "g",
+    RPM: "rpm",
+    NAME: "around relative_to",
+    ORBIT: "orbit",
+    SHAPE: "shape zone",
+    PATH: "path",
+    PLAIN: """
+        accuracy air_control bounce combine date description dimensions direction e enabled faces
+        falloff forward friction inside jump jump_cut mode move mutual name priority right
+        rolling_friction solid units_per_meter up y_down y_up
+    """,
+}
+MEANINGS = {key: meaning for meaning, keys in _KEYS_BY_MEANING.items() for key in keys.split()}
+
+ACTIONS = ("impulse", "jump", "move", "push", "turn")
+"""The methods that a scene may call on a thing that it has just made."""
+
+
+@functools.cache
+def keywords(function: Callable[..., Any]) -> dict[str, bool]:
+    """Whether each keyword is required. A class's `**options` stand for those of its base."""
+    found: dict[str, bool] = {}
+    makers: tuple[Any, ...] = function.__mro__ if isinstance(function, type) else (function,)
+    for maker in makers:
+        parameters = inspect.signature(maker).parameters.values()
+        for each in parameters:
+            handed_on = maker is function or each.kind is each.KEYWORD_ONLY
+            if handed_on and each.kind is not each.VAR_KEYWORD and each.name not in ("self", "cls"):
+                found.setdefault(each.name, each.default is each.empty)
+        if not any(each.kind is each.VAR_KEYWORD for each in parameters):
+            break
+    return found
+
+
+@functools.cache
+def afterward(kind: type) -> tuple[str, ...]:
+    """The properties that can be set on a thing of this class, and its actions."""
+    members = inspect.getmembers(kind)
+    settable = [name for name, member in members if getattr(member, "fset", None)]
+    return (*settable, *(name for name in ACTIONS if hasattr(kind, name)))

@@ -1,0 +1,1 @@
+"""Tables of bodies, in CSV or TSV."""

@@ -1,0 +1,51 @@
+import math
+
+import pytest
+
+import gravitate as gv
+from gravitate.files.loading import read
+from gravitate.scenes import catalog
+
+
+@pytest.mark.parametrize("name", catalog.names())
+def test_a_scene_has_a_description_and_a_duration_and_a_copy_of_it_is_the_same(name, tmp_path):
+    loaded = read(name)
+    assert loaded.description == catalog.descriptions()[name]
+    assert 0 < len(loaded.description) < 80
+    assert loaded.duration > 0
+    (tmp_path / "mine.toml").write_text(catalog.text(name), encoding="utf-8")
+    assert gv.load(tmp_path / "mine.toml").checksum() == loaded.simulation.checksum()
+
+
+def test_an_unknown_name_gets_a_suggestion():
+    with pytest.raises(ValueError, match='Did you mean "hollow"'):
+        catalog.text("../hollow")
+
+
+def run(name):
+    loaded = read(name)
+    return loaded.simulation, loaded.simulation.advance(loaded.duration)
+
+
+def test_on_the_planet_slow_balls_land_and_fast_ones_orbit():
+    world, events = run("planet")
+    hit = {event.subject.name for event in events if event.kind == "impact"}
+    assert hit & {"Dropped", "Thrown", "Circling", "Swinging"} == {"Dropped", "Thrown"}
+    assert world["Dropped"].position == pytest.approx([0, 51, 0], abs=0.01)
+    assert math.hypot(*world["Circling"].position) == pytest.approx(98, abs=1e-3)
+
+
+def test_in_the_hollow_only_the_ball_at_the_centre_stays():
+    world, _ = run("hollow")
+    assert world["Still"].position.tolist() == [0, 0, 0]
+    assert world["Nudged"].position == pytest.approx([19.5, 0, 0], abs=0.01)
+    assert world["Heavy"].position == pytest.approx(-world["Nudged"].position)
+
+
+def test_the_figure_eight_closes_after_its_run():
+    system, _ = run("figure-eight")
+    assert system.positions() == pytest.approx(gv.load("figure-eight").positions(), abs=1e-7)
+
+
+def test_the_solar_scene_is_the_solar_system():
+    assert gv.load("solar").checksum() == gv.solar_system().checksum()
