@@ -37,6 +37,8 @@ VARIANTS = {
     "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
     "grouped thousands": PLAIN.replace("696000", '"696,000"').replace("6371.5", "6 371.5"),
     "capitals": "\n".join([HEADER.upper(), *ROWS]),
+    "a parent in capitals": PLAIN.replace(",Sun,", ",SUN,"),
+    "full-width brackets": PLAIN.replace("(", "（").replace(")", "）"),
     "blank rows": PLAIN.replace("\n", "\n\n,,,,,,\n"),
     "a title": "Bodies, by mass\nVersion 2\n\n" + PLAIN,
     "comments": "# Name of each\n" + PLAIN + "# Checked, twice\n",
@@ -91,7 +93,7 @@ def test_with_a_g_of_its_own_a_table_needs_no_units(load_text):
 
 
 def test_around_supplies_a_missing_sun(load_text):
-    system = load_text("one.csv", "name,mass (kg),a (AU)\nRock,1,4\n", around="Sun")
+    system = load_text("one.csv", "name,mass (kg),a (AU)\nRock,1,4\n", around="sun")
     assert system["Rock"].orbit().period == pytest.approx(8 * 365.2569 * gv.DAY, rel=1e-6)
 
 
@@ -128,6 +130,8 @@ def test_unused_columns_are_reported(load_text):
         ("name,mass (kg),a (AU)\nEarth,6e24,1\n", 'pass around="Sun"'),
         ("name,mass (kg),x (m),y (m),z (m),vx (m/s),vy (m/s)\nA,1,0,0,0,0,0\n", 'column "vz"'),
         ("name,mass (kg),a (km),period (d)\nSun,2e30,,\nMoon,7e22,384400,27.3\n", "Its period"),
+        (PLAIN + "Total,2e30,704108.9,,1,0,5\n", "a summary of the table"),
+        (PLAIN.replace("mass", "weight"), 'no column "mass"'),
         (HEADER + "\n", "no bodies"),
         ("apples,pears\n1,2\n", "no row of it is the header"),
         (b"name,mass (kg)\nCaf\xe9,1\n", "Line 2 is not UTF-8"),

@@ -49,3 +49,34 @@ def test_the_figure_eight_closes_after_its_run():
 
 def test_the_solar_scene_is_the_solar_system():
     assert gv.load("solar").checksum() == gv.solar_system().checksum()
+
+
+def test_the_walker_on_the_planet_covers_its_speed_times_the_run():
+    world, _ = run("planet")
+    turn = -5 * 60 / 50
+    assert world["Hero"].position == pytest.approx(
+        [50 * math.cos(turn), 50 * math.sin(turn), 0], abs=0.1
+    )
+
+
+@pytest.mark.parametrize(
+    ("start", "landing"), [((7, 0, 0), "Torus"), ((0, 7, 0), "Capsule"), ((-7, 0, 0), "Gem")]
+)
+def test_a_walker_can_leap_from_the_box_to_each_shape_and_back(start, landing):
+    world = gv.load("shapes")
+    hero = world["Hero"]
+    hero.move(forward=0)
+    hero.position = start
+    world.advance(1)
+    for ground in (landing, "Box"):
+        hero.jump()
+        world.advance(4)
+        assert hero.ground is world[ground]
+
+
+def test_in_the_habitat_a_drop_lands_behind_and_a_toss_ahead():
+    _, events = run("habitat")
+    impacts = {e.subject.name: e.position for e in reversed(events) if e.kind == "impact"}
+    assert impacts["Dropped"].x < -5
+    assert impacts["Tossed"].x > 5
+    assert "Floating" not in impacts

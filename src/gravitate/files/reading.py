@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -36,9 +37,9 @@ def require_size(size: int, limit: int, kind: str) -> None:
 
 
 def decoded(data: bytes) -> str:
-    """UTF-8, or whichever Unicode encoding a byte-order mark names."""
+    """UTF-8, or whichever Unicode encoding a byte-order mark names, with any line ends."""
     try:
-        return data.decode(json.detect_encoding(data))
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None

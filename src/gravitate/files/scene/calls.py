@@ -91,7 +91,7 @@ class Caller:
 
     def value(self, key: str, value: Any) -> Any:
         meaning = keys.MEANINGS.get(key, keys.PLAIN)
-        if value is None or meaning == keys.PLAIN:
+        if meaning == keys.PLAIN:
             return value
         with located(f'key "{key}"'):
             if meaning == keys.NAME:

@@ -37,16 +37,16 @@ def _hint(text: str, message: str) -> str:
 
 def from_json(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         raise ValueError(f"It is not valid JSON: {error}.") from None
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
         repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise ValueError(f'The key "{repeated}" appears twice in one object. Keep one.')
-    return table
+    return {key: value for key, value in pairs if value is not None}  # null is the default.

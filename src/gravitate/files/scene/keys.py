@@ -26,6 +26,7 @@ _KEYS_BY_MEANING: dict[Meaning, str] = {
         points position positions radii radius reach rounding scale size smoothing snap softening
         step_height vertices wall zone_position
     """,
+    units.NUMBER: "accuracy air_control bounce e friction jump_cut priority rolling_friction",
     units.MASS: "mass masses",
     units.TIME: "duration grace_time jump_buffer period tick time_since_periapsis",
     units.ANGLE: """
@@ -46,9 +47,8 @@ _KEYS_BY_MEANING: dict[Meaning, str] = {
     SHAPE: "shape zone",
     PATH: "path",
     PLAIN: """
-        accuracy air_control bounce combine date description dimensions direction e enabled faces
-        falloff forward friction inside jump jump_cut mode move mutual name priority right
-        rolling_friction solid units_per_meter up y_down y_up
+        combine date description dimensions direction enabled faces falloff forward inside jump
+        mode move mutual name right solid units_per_meter up y_down y_up
     """,
 }
 MEANINGS = {key: meaning for meaning, keys in _KEYS_BY_MEANING.items() for key in keys.split()}

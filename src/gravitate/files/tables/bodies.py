@@ -19,6 +19,7 @@ _MASSES = ("gm", "mass", "g")
 # Within a group the keys say the same thing, and the first is preferred.
 _SIZES = (("a",), ("periapsis", "altitude"), ("apoapsis",))
 _PERIOD_TOLERANCE = 0.1
+_SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean")
 
 
 def read_table(
@@ -28,37 +29,55 @@ def read_table(
     G: float | None,
 ) -> tuple[System, list[str]]:
     """The system, and notes on what was left out."""
+    if not isinstance(around, str | None):
+        raise TypeError(f'around must be a name, such as "Sun", not {checks.shown(around)}.')
     sheet = Sheet(find_grid(text), "SI" if units is None and G is not None else units)
     system = System(G=SI_G if G is None else G)
+    has_masses = any(map(sheet.has_column, _MASSES))
+    if not has_masses and around is None:
+        raise ValueError(
+            'It has no column "mass", "gm" or "g", so nothing would pull. Add one, or for '
+            'asteroids pass around="Sun".'
+        )
     table = _Table(sheet, system, around)
-    if around is not None and around not in table.rows:
-        _add_known_body(system, around)
     for row in table.parents_first():
         record = sheet.records[row]
         name = sheet.text(record, "name")
         with located(record.place + (f' ("{name}")' if name else "")):
             table.add(record)
-    notes = [] if any(map(sheet.has_column, _MASSES)) else ["It gives no masses, so they are 0."]
+    notes = [] if has_masses else ["It gives no masses, so they are 0."]
     if unused := sheet.unused():
         notes.append(f"These columns were not used: {', '.join(unused)}.")
     return system, notes
 
 
-def _add_known_body(system: System, name: str) -> None:
+def _add_known_body(system: System, name: str) -> str:
     with located(f'around="{name}" is neither in the table nor in the solar system'):
-        known = solar_system()[name]
-    system.add_body(name, gm=known.gm, radius=known.radius, spin=known.spin)
+        known = solar_system()[name.title()]
+    if system.G != SI_G:
+        raise ValueError(f'around="{name}" adds a body in SI units, which G= rules out. Add a row.')
+    system.add_body(known.name, gm=known.gm, radius=known.radius, spin=known.spin)
+    return known.name
 
 
 class _Table:
     def __init__(self, sheet: Sheet, system: System, around: str | None) -> None:
-        self._sheet, self._system, self._around = sheet, system, around
-        self.rows = {sheet.text(record, "name"): row for row, record in enumerate(sheet.records)}
+        self._sheet, self._system = sheet, system
+        names = [sheet.text(record, "name") for record in sheet.records]
+        self._rows = {name: row for row, name in enumerate(names) if name}
+        self._by_lower_case = {name.lower(): name for name in self._rows}
+        if around is not None and self._spelt(around) not in self._rows:
+            self._by_lower_case[around.lower()] = _add_known_body(system, around)
+        self._around = around and self._spelt(around)
         self._placeless = [
             record
             for record in sheet.records
             if not self._has_state(record) and self._rests(record)
         ]
+
+    def _spelt(self, name: str) -> str:
+        """A name as its own row has it, in whatever case it is given."""
+        return name if name in self._rows else self._by_lower_case.get(name.lower(), name)
 
     def _given(self, record: Record, *keys: str) -> list[str]:
         return [key for key in keys if self._sheet.has(record, key)]
@@ -84,14 +103,14 @@ class _Table:
             return self._around
         if parent is None and not self._has_state(record) and not self._rests(record):
             return self._sheet.text(self._placeless[0], "name") if self._placeless else None
-        return parent
+        return parent and self._spelt(parent)
 
     def parents_first(self) -> list[int]:
         """The rows in their own order, but for a parent that stands after its child."""
         parents = {}
         for row, record in enumerate(self._sheet.records):
             parent = self._parent(record)
-            parents[row] = [self.rows[parent]] if parent and parent in self.rows else []
+            parents[row] = [self._rows[parent]] if parent in self._rows else []
         try:
             graphlib.TopologicalSorter(parents).prepare()
         except graphlib.CycleError as error:
@@ -108,6 +127,8 @@ class _Table:
         return list(order)
 
     def add(self, record: Record) -> None:
+        if self._sheet.name(record).lower().rstrip(":") in _SUMMARIES:
+            raise ValueError("It looks like a summary of the table, not a body. Remove it.")
         keywords = self._physical(record)
         centre = self._centre(record)
         if self._has_state(record):
@@ -126,10 +147,10 @@ class _Table:
         parent = self._parent(record)
         if parent is None:
             return None
-        if parent != self._around and parent not in self.rows:
+        if parent != self._around and parent not in self._rows:
             raise ValueError(
                 f'It goes around "{parent}", which is not in the table. '
-                f"{checks.suggestion(parent, filter(None, self.rows))} "
+                f"{checks.suggestion(parent, self._rows)} "
                 f'To add a body of the solar system, pass around="{parent}".'
             )
         return self._system[parent]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import itertools
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from gravitate.files.tables.headings import Heading, heading, meanings
 
 _HEADER_WITHIN = 200  # Lines.
 _MOST_CELLS = 200_000
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 
 class Record(NamedTuple):
@@ -29,6 +31,7 @@ class Grid(NamedTuple):
 
 def find_grid(text: str) -> Grid:
     """The reading of the text under which the most headings are known."""
+    text = unicodedata.normalize("NFC", text).translate(_FROM_FULL_WIDTH)
     best = (1, ",", 0, False)
     for delimiter in ",;\t|":
         rows = [cells for _, cells in itertools.islice(_rows(text, delimiter), _HEADER_WITHIN)]
@@ -44,7 +47,7 @@ def find_grid(text: str) -> Grid:
             'table of bodies, such as "name, mass (kg), radius (km), around, a (AU), e".'
         )
     lines = list(_rows(text, delimiter))[header_index:]
-    if len(lines[-1][1]) < len(lines[0][1]) and not text.endswith(("\n", "\r")):
+    if len(lines[-1][1]) < len(lines[0][1]) and not text.endswith("\n"):
         raise ValueError(f"It seems cut off in line {lines[-1][0]}, which has too few cells.")
     titles, records = _sideways(lines) if sideways else _upright(lines)
     return Grid([heading(title) for title in titles], records, delimiter)
