@@ -25,7 +25,7 @@ def pythagorean():
 
 
 @pytest.fixture
-def ctrl_c_works():
+def _ctrl_c_works():
     """A job in the background starts with Ctrl-C ignored."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
