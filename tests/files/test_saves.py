@@ -1,5 +1,6 @@
 import math
 import pickle
+import random
 import struct
 import zlib
 from pathlib import Path
@@ -25,6 +26,41 @@ def test_a_save_resumes_with_the_same_bits(moment, tmp_path):
     ]
     assert events[0] == events[1]
     assert loaded.checksum() == thing.checksum()
+
+
+def edit_at_random(thing, chance):
+    def vector(size):
+        return [chance.uniform(-size, size) for _ in range(3)]
+
+    if isinstance(thing, gv.System):
+        members = [each for each in thing.bodies if each.alive]
+        edits = [
+            lambda: thing.add_body(
+                mass=chance.random(), radius=chance.choice([0, 1]), position=vector(3)
+            )
+        ]
+    else:
+        members = [*thing.balls, *thing.walkers, *thing.fields]
+        edits = [
+            lambda: thing.add_ball(vector(9), vector(9), name=str(chance.random())),
+            lambda: thing.add_balls([vector(9), vector(9)], name=str(chance.random())),
+            lambda: thing.add_walker(vector(9)).jump(),
+            lambda: thing.add_field(gv.Planet(3, position=vector(9), spin=vector(9), reach=9)),
+        ]
+    if members:
+        member = chance.choice(members)
+        edits += [lambda: thing.remove(member), lambda: setattr(member, "velocity", vector(1))]
+    chance.choice(edits)()
+
+
+@pytest.mark.parametrize("make", [lambda: gv.System(G=1), gv.World], ids=["system", "world"])
+def test_whatever_play_leads_to_can_be_loaded_again(make):
+    thing, chance = make(), random.Random(5)
+    for _ in range(150):
+        edit_at_random(thing, chance)
+        if chance.random() < 0.5:
+            thing.advance(chance.choice([0, 1e-9, 0.1, 2]), stop_on=chance.choice([None, "impact"]))
+        assert gv.loads(gv.dumps(thing)).checksum() == thing.checksum()
 
 
 def test_a_saved_gravity_pulls_as_before():

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import tomli
 
@@ -74,6 +75,23 @@ def test_a_world_scene_is_its_calls_in_game_units(load_text):
     ball.force = (32, 0, 0)
     ball.impulse((0, 0, 32))
     world.add_balls([(160, 0, 0), (0, 0, 200)], [(0, 0, 0), (0, 32, 0)])
+    assert load_text("scene.toml", scene).checksum() == world.checksum()
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_scattered_balls_fill_a_ball_evenly_and_alike_each_time(load_text, dimensions):
+    scene = f"""
+        world.dimensions = {dimensions}
+        [[balls]]
+        positions = {{ count = 4000, within = "2 km", center = ["9 km", 0] }}
+        velocities = {{ count = 4000, within = 1 }}
+    """
+    world = load_text("scene.toml", scene)
+    offsets = world.balls.positions - (9000, 0, 0)[:dimensions]
+    distances = np.linalg.norm(offsets, axis=1)
+    assert distances.max() <= 2000
+    assert np.mean(distances < 1000) == pytest.approx(0.5**dimensions, abs=0.02)
+    assert abs(np.corrcoef(offsets[:, 0], world.balls.velocities[:, 0])[0, 1]) < 0.05
     assert load_text("scene.toml", scene).checksum() == world.checksum()
 
 
@@ -173,6 +191,7 @@ def test_no_keyword_hides_behind_stars():
         ('[[field]]\nkind = "torus"', ', field 1: "torus" is a shape'),
         ('[[field]]\nkind = "planet"', ', field 1: It needs the key "radius"'),
         ('[[field]]\nshape = { kind = "mesh", path = "no.obj" }', ", .*no file 'no.obj'"),
+        ("[[balls]]\npositions = { count = 1000000000, within = 1 }", ", .*count must be at most"),
         ("[[world]]", r", \[world\]: There can be only one"),
         ("[world]\ntik = 1", r', \[world\]: unknown key "tik". Did you mean "tick"'),
         ("body = 3", ", body 1: It must be a table"),

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 import gravitate as gv
@@ -80,3 +81,13 @@ def test_in_the_habitat_a_drop_lands_behind_and_a_toss_ahead():
     assert impacts["Dropped"].x < -5
     assert impacts["Tossed"].x > 5
     assert "Floating" not in impacts
+
+
+def test_the_cluster_settles_at_about_the_size_that_its_energy_implies():
+    def half_mass_radius(world):
+        places = world["Stars"].positions
+        return np.median(np.linalg.norm(places - np.median(places, axis=0), axis=1))
+
+    # An even ball has 3/5 (v²/2 - GM/R) for each unit of mass. Settled, that is -0.2 GM / r.
+    energy = 0.6 * (8**2 / 2 - 10_000 / 50)
+    assert half_mass_radius(run("cluster")[0]) == pytest.approx(-0.2 * 10_000 / energy, rel=0.3)

@@ -12,6 +12,7 @@ from gravitate.core import checks
 from gravitate.files import quantities, units
 from gravitate.files.reading import located
 from gravitate.files.scene import keys
+from gravitate.files.scene.scattering import MOST_POINTS, scattered
 from gravitate.orbits import Orbit
 
 Table = dict[str, Any]
@@ -63,6 +64,7 @@ class Caller:
     """None where the scene's own G leaves the size of its units unknown."""
     paths: list[Path] = field(default_factory=list)
     """The other files that the scene has named."""
+    _points: int = 0
 
     def call(self, function: Callable[..., Any], table: Table, also: Collection[str] = ()) -> Any:
         """Call with a table's keys. Those in `also` that are not keywords are left alone."""
@@ -106,7 +108,18 @@ class Caller:
                     raise ValueError(f"There is no file {checks.shown(value)} beside the scene.")
                 self.paths.append(self.folder / value)
                 return self.paths[-1]
+            if key in ("positions", "velocities") and isinstance(value, dict):
+                return self._scattered(value, meaning)
             return self._quantities(value, meaning, 2)
+
+    def _scattered(self, table: Table, meaning: keys.Meaning) -> Any:
+        require_known(table, ("count", "within", "center", "seed"))
+        count = checks.integer("count", table.get("count"), 0, MOST_POINTS - self._points)
+        within = self._quantities(table.get("within"), meaning, 0)
+        center = self._quantities(table.get("center", [0, 0, 0]), meaning, 1)
+        seed = table.get("seed", self._points)  # So that no two scatters are alike by default.
+        self._points += count
+        return scattered(count, within, center, seed, self.owner.dimensions)
 
     def _named(self, name: Any) -> Any:
         if not isinstance(name, str):
