@@ -46,8 +46,12 @@ def test_the_index_misses_nothing_as_fields_move_come_and_go(count):
         for field, point in zip(gravity.fields[::3], POINTS[int(time * 10) + 10 :], strict=False):
             field.position, field.velocity = point, point
         assert_is_the_sum_of_its_fields(gravity)
+    for name, value in (("enabled", False), ("enabled", True), ("reach", 70), ("reach", 1)):
+        setattr(gravity.fields[4], name, value)
+        assert_is_the_sum_of_its_fields(gravity)
+    gravity.copy().fields[7].reach = 1
+    assert_is_the_sum_of_its_fields(gravity)
     gravity.remove(gravity.fields[2])
-    gravity.fields[4].reach = 70
     gravity.add(gv.Planet(3, reach=30))
     assert_is_the_sum_of_its_fields(gravity)
 

@@ -104,3 +104,14 @@ def test_a_refused_step_moves_nothing(velocities, dt, message):
             positions, positions if velocities is None else velocities, dt
         )
     assert (positions == 1).all()
+
+
+@pytest.mark.parametrize("method", ["verlet", "euler"])
+def test_one_object_and_many_are_stepped_with_the_same_bits(method):
+    gravity = gv.Gravity([gv.Habitat(9), gv.Planet(1, velocity=(1, 2, 3))])
+    together = np.random.default_rng(0).normal(0, 3, (2, 7, 3))
+    apart = together.copy()
+    gravity.step(*together, 0.1, method)
+    for position, velocity in zip(*apart, strict=True):
+        gravity.step(position, velocity, 0.1, method)
+    assert (apart == together).all()

@@ -9,7 +9,7 @@ from gravitate.core import checks
 from gravitate.core.handles import GONE, row_of
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.state import State, Stateful
-from gravitate.fields import calls, index, state
+from gravitate.fields import index, state, stepping
 from gravitate.fields.field import Field, FieldT
 from gravitate.fields.presets import PRESETS
 from gravitate.fields.source import Source
@@ -185,7 +185,7 @@ class Gravity(Stateful, Source):
             checks.non_negative("dt", dt),
             checks.choice("method", method, _METHODS) == "euler",
         )
-        calls.step(self._owner.tables(), self._owner.time, positions, velocities, dt, euler)
+        stepping.step(self._owner.tables(), self._owner.time, positions, velocities, dt, euler)
 
     def __repr__(self) -> str:
         count = f"{len(self)} field{'' if len(self) == 1 else 's'}"

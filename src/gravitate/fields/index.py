@@ -168,9 +168,14 @@ def _mark(fields: Fields, mask: int, stop: int, step: int, rank: int, marked: bo
 
 @kernel
 def refile(fields: Fields, first: int, stop: int) -> None:
-    """Bring the index up to date for some rows, whose poses or sizes have changed."""
+    """Bring the index up to date for some rows, whose poses or sizes have changed.
+
+    Given all rows it fills empty masks, a quicker way: each field marks only its first and last
+    slabs, and then whole words are carried along.
+    """
     if len(fields.masks) == 0:
         return
+    table, afresh = fields.masks, stop - first == len(fields.rows)
     for row in range(first, stop):
         field = fields.rows[row]
         for layer in range(2):
@@ -182,12 +187,19 @@ def refile(fields: Fields, first: int, stop: int) -> None:
                 starts = layer * _LAYER + 2 * axis * SLABS
                 ends = starts + SLABS
                 opens, closes = masks[2 * axis + 1] - SLABS, masks[2 * axis] + SLABS
-                _mark(fields, opens, ends, 1, field.rank, True)
+                _mark(fields, opens, opens + 1 if afresh else ends, 1, field.rank, True)
                 _mark(fields, opens - 1, starts - 1, -1, field.rank, False)
-                _mark(fields, closes, ends - 1, -1, field.rank, True)
+                _mark(fields, closes, closes - 1 if afresh else ends - 1, -1, field.rank, True)
                 _mark(fields, closes + 1, ends + SLABS, 1, field.rank, False)
             mask = layer * _LAYER + _TRAVELLERS
             _mark(fields, mask, mask + 1, 1, field.rank, not is_zero(field.motion.velocity))
+    for run in range(6 if afresh else 0):
+        starts = run // 3 * _LAYER + run % 3 * 2 * SLABS
+        last = starts + 2 * SLABS - 1
+        for slab in range(1, SLABS):
+            for word in range(table.shape[1]):
+                table[starts + slab, word] |= table[starts + slab - 1, word]
+                table[last - slab, word] |= table[last - slab + 1, word]
 
 
 @kernel

@@ -15,6 +15,7 @@ from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import ZERO, Vec
 from gravitate.fields import drawing, mesh_files, tree
 from gravitate.fields.calls import Array
+from gravitate.fields.polygons import split_quads
 from gravitate.fields.repair import Indices, dots, repaired
 from gravitate.fields.shape import Shape, Triangles
 from gravitate.fields.tables import CONVEX_MESH, MESH, OPEN_MESH, WIRE
@@ -36,8 +37,8 @@ def _vertices(name: str, value: Any) -> Array:
     return vertices
 
 
-def _faces(value: Any, vertex_count: int) -> Indices:
-    """Triangles, from rows of three corners or more."""
+def _faces(value: Any, vertices: Array) -> Indices:
+    """Triangles, from rows of three or four corners."""
     try:
         given = np.asarray(value)
     except ValueError:
@@ -49,12 +50,13 @@ def _faces(value: Any, vertex_count: int) -> Indices:
     if given.dtype.kind not in "iu":
         raise TypeError(f"faces must hold whole numbers, not {given.dtype} values.")
     for corner in (given.min(), given.max()):
-        if not 0 <= corner < vertex_count:
+        if not 0 <= corner < len(vertices):
             raise ValueError(
-                f"faces refers to vertex {corner}, but there are {vertex_count}, counted from 0."
+                f"faces refers to vertex {corner}, but there are {len(vertices)}, counted from 0."
             )
-    corners = [0, 1, 2] if given.shape[1] == 3 else [0, 1, 2, 0, 2, 3]
-    faces = np.ascontiguousarray(given[:, corners].reshape(-1, 3), np.int64)
+    faces = np.array(
+        given if given.shape[1] == 3 else split_quads(vertices, given), np.int64, order="C"
+    )
     if len(faces) > MOST_PIECES:
         raise ValueError(
             f"faces has {len(faces):,} triangles. Simplify to {MOST_PIECES:,} or fewer."
@@ -158,7 +160,7 @@ class Mesh(Pieces):
 
     def __init__(self, vertices: Any, faces: Any, smoothing: float | None = None) -> None:
         self._vertices = _vertices("vertices", vertices)
-        self._faces = _faces(faces, len(self._vertices))
+        self._faces = _faces(faces, self._vertices)
         mesh = repaired(self._vertices, self._faces)
         if len(mesh.faces) == 0:
             raise ValueError(
@@ -186,10 +188,12 @@ class Mesh(Pieces):
         `scale` is game units to one of the file's. `y_up=True` turns the file's y to our z.
         """
         scale, y_up = checks.positive("scale", scale), checks.flag("y_up", y_up)
-        vertices, faces = mesh_files.read(path)
-        if y_up:
-            vertices = vertices[:, [0, 2, 1]] * (1.0, -1.0, 1.0)
+        if not isinstance(path, str | os.PathLike):
+            raise TypeError(f"path must be a file's path, not {checks.shown(path)}.")
         try:
+            vertices, faces = mesh_files.read(path)
+            if y_up:
+                vertices = vertices[:, [0, 2, 1]] * (1.0, -1.0, 1.0)
             return cls(vertices * scale, faces, smoothing)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None

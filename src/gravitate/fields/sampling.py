@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from gravitate.core.arrays import Floats, Floats2D, InputFloats2D, read_point, write_point
 from gravitate.core.checks import LARGEST
 from gravitate.core.kernel import formula, kernel
@@ -98,6 +100,23 @@ def sample_many(
     return True
 
 
+@formula
+def _stepped(
+    fields: Fields, time: float, dt: float, euler: bool, flat: bool, start: Any, pull_of: Any
+) -> tuple[Vec, Vec, bool]:
+    """The next position and velocity, and whether all numbers on the way were finite."""
+    position, velocity = start
+    for kick in range(1 if euler else 2):
+        if not all_lanes(_is_sound(position) & _is_sound(velocity)):
+            break
+        pull = pull_of(fields, position, time + kick * dt)
+        velocity = kicked(fields, pull, velocity, dt if euler else 0.5 * dt)
+        velocity = Vec(velocity.x, velocity.y, velocity.z * (0.0 if flat else 1.0))
+        if kick == 0:
+            position += velocity * dt
+    return position, velocity, all_lanes(_is_sound(position) & _is_sound(velocity))
+
+
 @kernel
 def step_many(
     fields: Fields,
@@ -112,22 +131,25 @@ def step_many(
     stop: int,
 ) -> bool:
     """Step some rows. It is False if any number, given or found, is not finite."""
-    last, keep_z = stop - 1, 1.0 if positions.shape[1] == 3 else 0.0
+    last, flat = stop - 1, positions.shape[1] == 2
     for row in range(start, stop, WIDTH):
-        position, velocity = _read_four(positions, row, last), _read_four(velocities, row, last)
-        if not all_lanes(_is_sound(position) & _is_sound(velocity)):
+        four = _read_four(positions, row, last), _read_four(velocities, row, last)
+        position, velocity, sound = _stepped(fields, time, dt, euler, flat, four, pull_at_lanes)
+        if not sound:
             return False
-        for kick in range(1 if euler else 2):
-            pull = pull_at_lanes(fields, position, time + kick * dt)
-            velocity = kicked(fields, pull, velocity, dt if euler else 0.5 * dt)
-            velocity = Vec(velocity.x, velocity.y, velocity.z * keep_z)
-            if kick == 0:
-                position += velocity * dt
-            if not all_lanes(_is_sound(position) & _is_sound(velocity)):
-                return False
         _write_four(new_positions, row, last, position)
         _write_four(new_velocities, row, last, velocity)
     return True
+
+
+@kernel
+def step_one(
+    fields: Fields, time: float, dt: float, euler: bool, position: Crossing, velocity: Crossing
+) -> tuple[bool, Vec, Vec]:
+    """Step one object. It starts with False unless given plain, finite vectors of one size."""
+    (place, size), (motion, moving) = arrived(position), arrived(velocity)
+    place, motion, sound = _stepped(fields, time, dt, euler, size == 2, (place, motion), pull_at)
+    return sound and size == moving and size > 0, place, motion
 
 
 @kernel

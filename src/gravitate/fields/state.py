@@ -42,16 +42,7 @@ def state_of(store: FieldStore) -> State:
 
 
 def load(store: FieldStore, state: State) -> None:
-    source = state.store if isinstance(state, _LiveState) else _rebuilt(state)
-    fields = source.tables()
-    store.metre, store.nearest = source.metre, source.nearest
-    store.dimensions, store.time = source.dimensions, source.time
-    store.settings, store.library = list(source.settings), source.library
-    # As bytes, because NumPy would copy the rows a column at a time.
-    rows: Any = np.frombuffer(bytearray(fields.rows.view(np.uint8).data), FieldRow.dtype)
-    store.use(rows, len(rows))
-    if not len(fields.masks):
-        store.current = type(fields)(store.rows, *fields[1:])
+    store.become(state.store if isinstance(state, _LiveState) else _rebuilt(state))
     store.roster.load(state["roster"])
 
 

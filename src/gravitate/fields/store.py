@@ -14,8 +14,8 @@ from gravitate.core.vectors import Quat, Vec
 from gravitate.fields import calls, index
 from gravitate.fields.library import EMPTY_LIBRARY, Library
 from gravitate.fields.poses import position_at, spun_to
-from gravitate.fields.settings import UNIFORM, Settings, row_for
-from gravitate.fields.tables import FieldRow, Fields, Motion
+from gravitate.fields.settings import HABITAT, UNIFORM, Settings, row_for
+from gravitate.fields.tables import WIRE, FieldRow, Fields, Motion
 
 MOST_UNINDEXED = 12
 """Up to this many fields, looking at each is quicker than the index."""
@@ -74,7 +74,11 @@ class FieldStore:
 
     def tables(self) -> Fields:
         """What kernels need. Ask again after any edit, and as the clock moves."""
-        if self.current is None or self.time > self._renew_at:
+        if self.time > self._renew_at:
+            self._renew_at = self.time + 0.5 * _WINDOW_SECONDS
+            if self._rows["motion"]["velocity"].any():
+                self.current = None
+        if self.current is None:
             self.current = self._build()
         return self.current
 
@@ -97,8 +101,7 @@ class FieldStore:
         edges = np.sort(np.concatenate([places - sizes, places + sizes]), axis=0)
         cuts[: index.WINDOW] = edges[np.arange(index.SLABS) * len(edges) // index.SLABS].T
         cuts[index.WINDOW, :2] = self.time, self.time + _WINDOW_SECONDS
-        if motion["velocity"].any():
-            self._renew_at = self.time + 0.5 * _WINDOW_SECONDS
+        self._renew_at = self.time + 0.5 * _WINDOW_SECONDS
         masks = np.zeros((index.MASKS, (len(rows) + 63) // 64), np.int64)
         endless = int(np.count_nonzero(rows["pulls"] & (radius == math.inf)))
         fields = Fields(rows, cuts, masks, *trees, self.nearest, turning, 4 * endless < len(rows))
@@ -151,8 +154,20 @@ class FieldStore:
         movement = self.stored_movement(row)
         self.check(settings, movement)
         self._tell("edit", row)
+        fields, rows = self.current, self._rows
         self.current = None
+        linked = (
+            max(s._kind for s in (old.shape, old.zone, settings.shape, settings.zone) if s) >= WIRE
+        )
+        if fields is None or linked or old.priority != settings.priority or old.preset == HABITAT:
+            self._write(row, settings, movement)
+            return
+        # The order, the meshes and the rest of the index all stand.
+        ranks = rows["rank"][row], rows["ranked"][row]
         self._write(row, settings, movement)
+        rows["rank"][row], rows["ranked"][row] = ranks
+        self._refile(fields, row)
+        self.current = fields
 
     def _write(self, row: int, settings: Settings, movement: Movement) -> None:
         serial = int(self._rows["serial"][row])
@@ -198,7 +213,24 @@ class FieldStore:
             new.epoch,
         )
         self.version += 1
-        if self.current is not None and len(self.current.masks):
-            index.refile.ready()(self.current, row, row + 1)
-            if any(new.velocity):
-                self._renew_at = self.current.cuts[index.WINDOW, 0] + 0.5 * _WINDOW_SECONDS
+        if self.current is not None:
+            self._refile(self.current, row)
+
+    def _refile(self, fields: Fields, row: int) -> None:
+        if len(fields.masks):
+            index.refile.ready()(fields, row, row + 1)
+
+    def become(self, other: FieldStore) -> None:
+        """Take a copy of another store's fields, sharing all that never changes."""
+        fields = other.tables()
+        self.metre, self.nearest = other.metre, other.nearest
+        self.dimensions, self.time = other.dimensions, other.time
+        self.settings, self.library = list(other.settings), other.library
+        # As floats, because NumPy would copy the rows a column at a time.
+        rows: Any = np.frombuffer(other._floats.copy(), FieldRow.dtype)
+        self.use(rows, len(rows))
+        masks = fields.masks.copy() if len(fields.masks) else fields.masks
+        self.current, self._renew_at = (
+            Fields(self._rows, fields.cuts, masks, *fields[3:]),
+            other._renew_at,
+        )
