@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,6 @@ NO_CUTS, NO_MASKS = np.zeros((0, 0)), np.zeros((0, 0), np.int64)
 NO_NODES, NO_BLOCKS = Node.table(0), Block.table(0)
 _NO_VELOCITIES = np.zeros((0, 3))
 _QUICK_ROWS = (float, int, tuple, list, np.ndarray, bytes, str, dict, set)
-_GRAINS_A_BATCH = 1024  # Ctrl-C is heard between batches.
 
 
 def alone(row: Table[FieldRow], nodes: Table[Node], blocks: Table[Block], turning: bool) -> Fields:
@@ -37,13 +37,18 @@ def run_over(kernel: Callable[..., Any], count: int, fields: Fields, *arguments:
     grain = WIDTH * max(1, 100_000 // (WIDTH * nanoseconds))
     if count < 2 * grain:
         return kernel(fields, *arguments, 0, count) is not False
-    results = []
-    for first in range(0, count, batch := grain * _GRAINS_A_BATCH):
+    results, first = [], 0
 
-        def work(start: int, stop: int, first: int = first) -> None:
-            results.append(kernel(fields, *arguments, first + start, first + stop))
+    def work(start: int, stop: int) -> None:
+        results.append(kernel(fields, *arguments, first + start, first + stop))
 
-        parallel(work, min(batch, count - first), grain)
+    # Ctrl-C is heard between batches. What a mesh costs varies a thousandfold, so they adapt.
+    grains = 4 if len(fields.nodes) else 256
+    while first < count:
+        began, batch = perf_counter(), min(grains * grain, count - first)
+        parallel(work, batch, grain)
+        first += batch
+        grains = grains * 4 if perf_counter() - began < 0.01 else max(4, grains // 2)
     return False not in results
 
 
