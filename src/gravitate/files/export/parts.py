@@ -1,0 +1,105 @@
+"""How to read each kind of object. This is all that recording knows of worlds and systems."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from gravitate.core.arrays import Floats2D
+from gravitate.core.vectors import IDENTITY
+from gravitate.system import System
+from gravitate.world import World
+
+
+class Part:
+    """A simulation's objects of one kind. None joins or leaves while it only advances."""
+
+    kind: str
+    """The name of its handles' class, in lower case."""
+
+    def __init__(self, owner: Any, handles: Any) -> None:
+        self.owner, self.handles = owner, handles
+
+    def names(self) -> list[str | None]:
+        return [handle.name for handle in self.handles]
+
+    def motion(self) -> tuple[Floats2D, Floats2D]:
+        """Positions and velocities."""
+        positions = np.array([handle.position for handle in self.handles])
+        return positions, np.array([handle.velocity for handle in self.handles])
+
+    def rotations(self) -> Any:
+        return IDENTITY
+
+    def radii(self) -> Any:
+        return 0.0
+
+    def heights(self) -> Any:
+        """Of things that stand on their positions. Zero means a ball about its position."""
+        return 0.0
+
+    def alive(self) -> Any:
+        return True
+
+    def member(self, index: int) -> Any:
+        """An object's handle, if it is a living body or ship. Otherwise None."""
+        return None
+
+
+class Bodies(Part):
+    kind = "body"
+
+    def motion(self) -> tuple[Floats2D, Floats2D]:
+        return self.owner.positions(), self.owner.velocities()
+
+    def rotations(self) -> Any:
+        return self.owner.rotations()
+
+    def radii(self) -> Any:
+        return [body.radius for body in self.handles]
+
+    def alive(self) -> Any:
+        return [body.alive for body in self.handles]
+
+    def member(self, index: int) -> Any:
+        return self.handles[index] if self.handles[index].alive else None
+
+
+class Balls(Part):
+    kind = "ball"
+
+    def names(self) -> list[str | None]:
+        return self.handles.names
+
+    def motion(self) -> tuple[Floats2D, Floats2D]:
+        return self.handles.positions, self.handles.velocities
+
+    def rotations(self) -> Any:
+        return self.handles.rotations
+
+    def radii(self) -> Any:
+        return self.handles.radii
+
+
+class Walkers(Part):
+    kind = "walker"
+
+    def rotations(self) -> Any:
+        """They take +z to each one's up, which in 2D lies in the xy plane."""
+        return [walker.rotation for walker in self.handles]
+
+    def radii(self) -> Any:
+        return [walker.radius for walker in self.handles]
+
+    def heights(self) -> Any:
+        return [walker.height for walker in self.handles]
+
+
+def parts_of(owner: World | System) -> list[Part]:
+    """Those that have any objects. A system's bodies come first."""
+    if isinstance(owner, World):
+        parts = [Balls(owner, owner.balls), Walkers(owner, owner.walkers)]
+    else:
+        parts = [Bodies(owner, owner.bodies)]
+    return [part for part in parts if len(part.handles)]

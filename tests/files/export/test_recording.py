@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+import gravitate as gv
+from gravitate.files.export.model import Glb
+from gravitate.files.export.recording import record
+from gravitate.files.export.samples import Csv, Npz
+from gravitate.files.export.stage import Stage
+from gravitate.view.pictures import Png
+
+
+@pytest.mark.parametrize("kind", [Csv, Glb, Png])
+@pytest.mark.parametrize(("scene", "seconds"), [("solar", 3e6), ("planet", 7.123)])
+def test_recording_does_not_change_a_bit(export, kind, scene, seconds):
+    recorded, alone = gv.load(scene), gv.load(scene)
+    export(kind, recorded, seconds)
+    alone.advance_to(seconds)
+    assert recorded.checksum() == alone.checksum()
+
+
+def test_every_event_is_reported_once_and_in_order():
+    stage = Stage(gv.load("planet"))
+    times = [event.time for events in record(stage, 20.0) for event in events]
+    assert times == [event.time for event in gv.load("planet").advance_to(20.0)]
+    assert len(times) > 10
+
+
+def test_a_run_far_shorter_than_the_clock_still_ends():
+    system = gv.System()
+    system.advance_to(1e15)
+    assert len(list(record(Stage(system), 1e15 + 1))) < 20
+    assert system.time == 1e15 + 1
+
+
+class Several(list):
+    """The least that a stage needs of a galaxy."""
+
+    time = 0.0
+
+    def advance_to(self, time):
+        self.time = time
+        return [event for system in self for event in system.advance_to(time)]
+
+
+@pytest.mark.parametrize("kind", [Npz, Glb, Png])
+def test_systems_that_share_a_clock_are_recorded_together(export, kind):
+    systems = Several(gv.load("figure-eight") for _ in range(3))
+    path = export(kind, systems, 2)
+    assert path.stat().st_size > 1000
+    if kind is Npz:
+        saved = np.load(path)
+        assert saved["names"].tolist()[2:5] == ["0/C", "1/A", "1/B"]
+        assert (saved["positions"][-1, 6:] == systems[2].positions()).all()
