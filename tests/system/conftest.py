@@ -30,3 +30,9 @@ def _ctrl_c_works():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
+def kerbin():
+    """One planet, at rest and not turning."""
+    return gv.System().add_body("Kerbin", gm=3.5316e12, radius=600e3)

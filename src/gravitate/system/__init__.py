@@ -1,6 +1,9 @@
 """Where planets and ships go, under Newton's law."""
 
 from gravitate.system.body import Body
+from gravitate.system.burn import Burn
+from gravitate.system.path import Approach, Path
+from gravitate.system.ship import Ship
 from gravitate.system.system import System
 
-__all__ = ["Body", "System"]
+__all__ = ["Approach", "Body", "Burn", "Path", "Ship", "System"]

@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gravitate.core.arrays import Floats, Floats2D, Ints, Row, with_room
+from gravitate.core.clock import Event
 from gravitate.core.exact import cbrt
+from gravitate.core.handles import GONE, row_of
 from gravitate.core.overlay import floats_in
+from gravitate.core.readonly import read_only
 from gravitate.core.state import State
 from gravitate.core.vectors import Quat, Vec, length
 from gravitate.system import families, readout, segments
@@ -58,6 +61,10 @@ class Happening(NamedTuple):
     other: int
     position: Vec
     speed: float
+
+    def published(self, subject: Any, other: Any, dimensions: int) -> Event:
+        position = read_only(self.position[:dimensions])
+        return Event(self.time, self.kind, subject, other, position, self.speed)
 
 
 class Spheres(NamedTuple):
@@ -138,6 +145,15 @@ class Bodies:
         """Discard the future: make the present the start of a segment that is yet to be planned."""
         segments.restart.ready()(self.block, False)
 
+    def finish(self) -> None:
+        """Make the end of the segment the start of one that is yet to be planned."""
+        segments.restart.ready()(self.block, True)
+
+    def row_of(self, serial: int) -> int:
+        """The row that has a serial number, or NOBODY."""
+        row = row_of(self.table["serial"], serial)
+        return NOBODY if row == GONE else row
+
     def motion(self, row: int, time: float) -> Floats2D:
         motion = np.empty((4, 4))
         readout.read_motion.ready()(self.block, row, time, motion)
@@ -200,8 +216,7 @@ class Bodies:
         return (second, first) if gm[second] > gm[first] else (first, second)
 
     def merge(self, keeper: int, absorbed: int) -> Happening:
-        """Leave the segment at its end, where one body takes the other's mass and volume."""
-        segments.restart.ready()(self.block, True)
+        """Give one body the other's mass, momentum and volume, once the segment is finished."""
         table = self.table
         kept, lost = table[keeper], table[absorbed]
         motion, other = (self._rows()[row, _MOTION].reshape(4, 4) for row in (keeper, absorbed))
@@ -220,7 +235,6 @@ class Bodies:
             kept["radius"] = max(radii)
         lost["gm"] = lost["mass"] = lost["radius"] = 0.0
         table["host"][table["host"] == absorbed] = keeper
-        self.plan()
         serials = int(lost["serial"]), int(kept["serial"])
         return Happening(self.time, "merge", *serials, touch, length(approach))
 

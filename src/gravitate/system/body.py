@@ -12,8 +12,10 @@ from gravitate.core.handles import GONE, row_of
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import Quat, Vec
 from gravitate.system import placing, readout
+from gravitate.system.forecast import forecast
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
+from gravitate.system.path import Path
 
 
 class Body(Member):
@@ -53,6 +55,9 @@ class Body(Member):
             placing.require_vacant(self._owner, self._label(), motion, row)
         with self._owner._editing() as timeline:
             timeline.move_body(row, motion)
+
+    def _anchor(self) -> int:
+        return self._get("host")
 
     def _pull(self) -> float:
         return self.gm
@@ -163,6 +168,11 @@ class Body(Member):
     @rotation.setter
     def rotation(self, value: Any) -> None:
         self._turn(placing.rotation(value, self._owner.dimensions), Vec(*self.spin.tolist()))
+
+    def predict(self, duration: float) -> Path:
+        """The path that it will follow for so many seconds, unless the bodies are changed."""
+        self._living_row()
+        return Path(self, forecast(self._owner._timeline.fleet, duration))
 
     @property
     def angle(self) -> float:

@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from gravitate.core.arrays import Floats
 from gravitate.core.kernel import formula, kernel
-from gravitate.core.lanes import fma, spread, total
+from gravitate.core.lanes import Lanes, fma, spread, total
 from gravitate.core.scratch import stack_floats
-from gravitate.system.curves import norm, shift, term
+from gravitate.system.curves import norm, shift, size, term
 from gravitate.system.layout import ORDER
 
-CORE = 2.0**-30
-"""Point masses touch at this share of their starting distance, or a fall would never end."""
-
+_CORE = 2.0**-30
+_RESOLUTION = 2.0**-80  # Two floats cannot tell places apart much closer than this share.
+_CLOSEST = 1e-70
 _SQUARED_TERMS = 2 * ORDER + 1
 _FINEST = 2.0**-48
+
+
+@formula
+def core_of(point: Any) -> float:
+    """Points touch at a small share of their starting distance, or a fall would never end."""
+    return point.core if point.core > 0.0 or point.nearest == math.inf else _CORE * point.nearest
+
+
+@formula
+def resolved(distance: float, position: Lanes) -> float:
+    """A touching distance, made large enough for arithmetic to see at a position."""
+    return max(distance, _RESOLUTION * size(position), _CLOSEST)
 
 
 @formula

@@ -96,3 +96,43 @@ def head_of(block: Floats) -> Head:
 @formula
 def body_of(block: Floats, row: int) -> BodyRow:
     return _body_at(block, FIRST_BODY + row * BODY_FLOATS)
+
+
+FLYING, IMPACT, LIFTOFF = range(3)
+"""How a ship's segment ends."""
+
+
+class ShipState(Row):
+    """Ships lie in a table of their own. Each has its own segment, inside the bodies' segment."""
+
+    serial: int
+    anchor: int  # The row of the body that its position and velocity count from, or NOBODY.
+    landed: int  # If 1, its position is in the anchor's own turning axes.
+    core: float
+    thrust: Vec
+    push: Vec  # What the engine delivers: thrust plus burns, while there is fuel.
+    dry_mass: float
+    isp: float  # 0 if it needs no fuel.
+    fuel: float
+    fuel_time: float
+    start: float
+    start_low: float
+    position: Lanes
+    position_low: Lanes
+    velocity: Lanes
+    velocity_low: Lanes
+
+
+class ShipRow(ShipState):
+    length: float
+    scale: float
+    degree: int
+    terms: Terms
+    due: float
+    end: float
+    end_low: float
+    ending: int
+    next_anchor: int
+    nearest: float
+    appointment: float  # When a burn next starts or ends, or the tank runs dry.
+    halted_at: float  # When it met the ending that it waits to have dealt with.

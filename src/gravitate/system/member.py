@@ -35,6 +35,10 @@ class Member(Handle):
         """Take on a motion that differs from its own in one part."""
         raise NotImplementedError
 
+    def _anchor(self) -> int:
+        """The row of the body that things placed beside it should count from, or NOBODY."""
+        raise NotImplementedError
+
     def _pull(self) -> float:
         """Its GM."""
         return 0.0

@@ -8,13 +8,16 @@ import numpy as np
 
 from gravitate.core import checks
 from gravitate.core.arrays import Floats2D
+from gravitate.core.exact import sin_cos_degrees
 from gravitate.core.vectors import ZERO, Quat, Vec
 from gravitate.orbits import Orbit
+from gravitate.system.courses import BURIED
 from gravitate.system.layout import NOBODY
-from gravitate.system.motions import motion_of
+from gravitate.system.motions import added, motion_of
 from gravitate.system.readout import POSITION
 
 if TYPE_CHECKING:
+    from gravitate.system.body import Body
     from gravitate.system.member import Member
     from gravitate.system.system import System
 
@@ -63,6 +66,54 @@ def rotation(value: Any, dimensions: int) -> Quat:
     return result
 
 
+def thrust(value: Any, dimensions: int) -> Vec:
+    """A vector, or a plain 0 for none."""
+    if isinstance(value, int | float) and value == 0:
+        return ZERO
+    return checks.vector("thrust", value, dimensions)
+
+
+def tank(label: str, mass: Any, fuel: Any, isp: Any) -> dict[str, float]:
+    """A ship's columns for its mass and its engine."""
+    mass = 0.0 if mass is None else checks.positive("mass", mass)
+    if fuel is None and isp is None:
+        return {"dry_mass": mass, "fuel": 0.0, "isp": 0.0}
+    if fuel is None or isp is None or not mass:
+        raise ValueError(f"{label} needs all of mass=, fuel= and isp= to use fuel. Pass all three.")
+    fuel = checks.non_negative("fuel", fuel)
+    if fuel >= mass:
+        raise ValueError(
+            f"{label} has fuel={fuel:g} but mass={mass:g}. The mass includes the fuel, so raise it."
+        )
+    return {"dry_mass": mass - fuel, "fuel": fuel, "isp": checks.positive("isp", isp)}
+
+
+def seat(body: Body, latitude: Any, longitude: Any) -> Vec:
+    """A place on a body's surface, in the body's own axes."""
+    if body.radius == 0.0:
+        raise ValueError(f"{body._label()} has no radius, so no surface to stand on. Give it one.")
+    north, level = sin_cos_degrees(checks.between("latitude", latitude, -90, 90))
+    if north and body._owner.dimensions == 2:
+        raise ValueError(f"latitude must be 0 in 2D, not {latitude!r}. Place it by longitude=.")
+    sine, cosine = sin_cos_degrees(checks.number("longitude", longitude))
+    return Vec(level * cosine, level * sine, north) * body.radius
+
+
+def require_outside(system: System, label: str, motion: Floats2D) -> None:
+    """Refuse to put a ship inside a body."""
+    bodies = system._now()
+    x, y, z = bodies.read(POSITION, motion).T
+    distances = np.sqrt(x * x + y * y + z * z)
+    inside = distances < np.maximum(bodies.table["radius"] * BURIED, 1 / checks.LARGEST)
+    if inside.any():
+        row = int(inside.argmax())
+        body = system._body_at(bodies.get(row, "host"))
+        raise ValueError(
+            f"{label} would be inside {body!r}: {distances[row]:g} from its centre, within its "
+            f"radius of {body.radius:g}. Place it higher, or on the surface with on=."
+        )
+
+
 def start(
     system: System,
     label: str,
@@ -91,6 +142,15 @@ def start(
             f"orbit has inclination={orbit.inclination:g}, but the system is 2D. Use 0 or 180."
         )
     return centre, motion_of(place, pace)
+
+
+def in_flight(system: System, label: str, *where: Any) -> tuple[int, Floats2D]:
+    """A new ship's anchor, and its motion less the anchor's."""
+    origin, offset = start(system, label, 0.0, *where)
+    motion = offset if origin is None else added(origin._motion(), offset)
+    require_outside(system, label, motion)
+    anchor, bodies = NOBODY if origin is None else origin._anchor(), system._bodies
+    return anchor, added(motion, -bodies.motion(anchor, bodies.time))
 
 
 def require_vacant(system: System, label: str, motion: Floats2D, own_row: int = NOBODY) -> None:

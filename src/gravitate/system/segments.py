@@ -12,7 +12,7 @@ from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, spread, total
 from gravitate.core.overlay import floats_in, overlay
 from gravitate.core.scratch import stack_floats, stack_ints
-from gravitate.system.contact import CORE, first_touch, may_touch
+from gravitate.system.contact import core_of, first_touch, may_touch, resolved
 from gravitate.system.curves import (
     as_lanes,
     as_vec,
@@ -45,8 +45,6 @@ from gravitate.system.series import (
 
 _RANKS = 32
 _HEADROOM = 1.15  # A step may be this much longer than the last. Pairs are judged at that length.
-_RESOLUTION = 2.0**-80  # Two floats cannot tell places apart much closer than this share.
-_CLOSEST = 1e-70
 
 FourInts = Annotated[Any, types.NestedArray(types.int64, (WIDTH,))]
 FourFloats = Annotated[Any, types.NestedArray(types.float64, (WIDTH,))]
@@ -89,11 +87,6 @@ def _separation(first: BodyRow, second: BodyRow) -> Lanes:
 @formula
 def _approach(first: BodyRow, second: BodyRow) -> Lanes:
     return (second.velocity - first.velocity) + (second.velocity_low - first.velocity_low)
-
-
-@formula
-def _core(body: BodyRow) -> float:
-    return body.core if body.core > 0.0 or body.nearest == math.inf else CORE * body.nearest
 
 
 @kernel
@@ -220,8 +213,8 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
 def _touching_distance(first: BodyRow, second: BodyRow) -> float:
     radii = first.radius + second.radius
     if radii == 0.0:
-        radii = min(_core(first), _core(second))
-    return max(radii, _RESOLUTION * size(first.position), _CLOSEST)
+        radii = min(core_of(first), core_of(second))
+    return resolved(radii, first.position)
 
 
 @kernel
@@ -285,7 +278,7 @@ def restart(block: Floats, at_end: bool) -> None:
     for i in range(head.count):
         body = body_of(block, i)
         if seconds != 0.0:
-            body.core = _core(body)
+            body.core = core_of(body)
             move_start(body, seconds, head.scale)
         body.degree = 1
     if at_end:

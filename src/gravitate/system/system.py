@@ -16,22 +16,22 @@ from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.clock import Event, stop_kinds, target_time
 from gravitate.core.handles import Roster
 from gravitate.core.interrupts import uninterrupted
-from gravitate.core.readonly import read_only
 from gravitate.core.state import State, Stateful
-from gravitate.core.vectors import IDENTITY
+from gravitate.core.vectors import IDENTITY, ZERO
 from gravitate.orbits import Orbit, kepler
-from gravitate.system import families, placing, readout, segments
+from gravitate.system import families, flight, placing, readout, sampling, segments
 from gravitate.system.bodies import DUE, TIME, Bodies, Happening
 from gravitate.system.body import Body
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
-from gravitate.system.motions import AT_ORIGIN, added
+from gravitate.system.motions import AT_ORIGIN, added, motion_of
 from gravitate.system.readout import POSITION, VELOCITY
+from gravitate.system.ship import Ship
 from gravitate.system.timeline import Timeline
 
 MOST_BODIES = 1000
-EVENT_KINDS = ("merge", "impact", "liftoff", "burn")
-_EFFORT = 0.002  # Seconds of work between looks at Ctrl-C and the budget.
+EVENT_KINDS = ("merge", "impact", "liftoff", "burn", "empty")
+_EFFORT = 0.01  # Seconds of work between looks at Ctrl-C and the budget.
 
 
 class Owner(Protocol):
@@ -56,11 +56,21 @@ def _ready_kernels() -> Callable[[Floats, Floats2D], None]:
         readout.energy,
         families.keep_barycentres,
         families.find_spheres,
+        families.ruler_of,
+        sampling.sample,
+        sampling.spread_by_bend,
         kepler.anomaly_at,
     )
     for kernel in kernels:
         kernel.ready()
     return readout.read_positions.ready()
+
+
+@functools.cache
+def _ready_ship_kernels() -> None:
+    kernels: tuple[Any, ...] = (flight.fly, flight.cut, flight.read_ships, flight.read_motion)
+    for kernel in kernels:
+        kernel.ready()
 
 
 class System(Stateful):
@@ -106,6 +116,7 @@ class System(Stateful):
         return {
             "settings": np.array([self._constant, self._dimensions], np.float64),
             **self._now().state(),
+            **self._timeline.fleet.state(),
             **self._roster.state(),
         }
 
@@ -113,6 +124,9 @@ class System(Stateful):
         self._constant, dimensions = state["settings"].tolist()
         self._dimensions = int(dimensions)
         self._bodies.load(state)
+        if len(state["ships"]):
+            _ready_ship_kernels()
+        self._timeline.fleet.load(state)
         self._roster.load(state)
         self._timeline.happenings.clear()
         self._changed()
@@ -137,7 +151,8 @@ class System(Stateful):
             self._owner.edited(self)
 
     def __repr__(self) -> str:
-        return f"<System of {self._now().count} bodies at time {self.time:g}>"
+        ships = self._timeline.fleet.count
+        return f"<System of {self._now().count} bodies and {ships} ships at time {self.time:g}>"
 
     @property
     def G(self) -> float:
@@ -160,8 +175,8 @@ class System(Stateful):
         """Move on by `dt` seconds, however many, and return the events on the way.
 
         `stop_on` is a kind of event, or several, at which to stop early: "merge", "impact",
-        "liftoff" or "burn". `budget` is the seconds of real time after which to stop early.
-        Either way `time` tells how far it got.
+        "liftoff", "burn" or "empty". `budget` is the seconds of real time after which to stop
+        early. Either way `time` tells how far it got.
         """
         if type(dt) is float and stop_on is None and budget is None:
             clock = self._bodies.floats
@@ -187,13 +202,16 @@ class System(Stateful):
         if budget is not None:
             budget = checks.non_negative("budget", budget)
             effort, deadline = min(effort, budget / 8), perf_counter() + budget
+        if target < self._quiet_until and target < self._bodies.due:
+            self._bodies.floats[TIME] = target
+            return []
         # If Ctrl-C ends this call, the next one comes here too, and returns this one's events.
         self._quiet_until = -math.inf
         left = self._timeline.work_toward(target, stops, effort)
         while left is not None and (left <= self._bodies.time or perf_counter() < deadline):
             left = self._timeline.work_toward(left, stops, effort)
         events = self._take_events()
-        self._quiet_until = checks.LARGEST
+        self._quiet_until = min(self._timeline.due, checks.LARGEST)
         return events
 
     def _take_events(self) -> list[Event]:
@@ -203,9 +221,11 @@ class System(Stateful):
         return events
 
     def _event(self, happening: Happening) -> Event:
-        time, kind, subject, other, position, speed = happening
-        place = read_only(position[: self._dimensions])
-        return Event(time, kind, self._handle(subject), self._handle(other), place, speed)
+        kind: Any = Body if happening.kind == "merge" else Ship
+        subject, other = self._roster.handle(kind, self, happening.subject), None
+        if happening.other != NOBODY:
+            other = self._roster.handle(Body, self, happening.other)
+        return happening.published(subject, other, self._dimensions)
 
     def add_body(
         self,
@@ -255,10 +275,64 @@ class System(Stateful):
             timeline.add_body(motion, parent, serial=serial, **columns)
         return self._roster.handle(Body, self, serial)
 
+    def add_ship(
+        self,
+        name: str | None = None,
+        *,
+        orbit: Orbit | None = None,
+        position: checks.VectorLike = None,
+        velocity: checks.VectorLike = None,
+        relative_to: Member | str | None = None,
+        on: Body | str | None = None,
+        latitude: float = 0.0,
+        longitude: float = 0.0,
+        thrust: checks.VectorLike = 0,
+        mass: float | None = None,
+        fuel: float | None = None,
+        isp: float | None = None,
+    ) -> Ship:
+        """Add a ship, a probe or anything else too light to pull.
+
+        Place it by `orbit`; by `position` (m) and `velocity` (m/s), which may be `relative_to` a
+        body or ship; or at rest `on` a body, at a `latitude` and `longitude` in degrees.
+        Given its whole `mass` (kg), the `fuel` in that (kg) and its engine's `isp` (s), its
+        `thrust` (m/s²) and burns use up fuel by the rocket equation.
+        """
+        self._roster.check_name(name)
+        label = "This ship" if name is None else f'Ship "{name}"'
+        tank, thrust = (
+            placing.tank(label, mass, fuel, isp),
+            placing.thrust(thrust, self._dimensions),
+        )
+        where = (orbit, position, velocity, relative_to)
+        if on is None:
+            if latitude or longitude:
+                raise ValueError(f"{label} has a latitude or longitude but no body. Pass on= too.")
+            anchor, offset = placing.in_flight(self, label, *where)
+        else:
+            if any(given is not None for given in where):
+                raise ValueError(f"{label} has both on= and a place in flight. Drop one of them.")
+            ground = self._body("on", on)
+            anchor, offset = (
+                ground._row(),
+                motion_of(placing.seat(ground, latitude, longitude), ZERO),
+            )
+        _ready_ship_kernels()
+        with self._editing() as timeline:
+            serial = self._roster.issue(name)
+            columns = {"serial": serial, "anchor": anchor, "landed": on is not None, **tank}
+            timeline.add_ship(offset, thrust, **columns)
+        return self._roster.handle(Ship, self, serial)
+
     def remove(self, thing: Member | str) -> None:
         """Take out a body, with those that have merged into it, or a ship. Later rows move up."""
-        row = self._member("thing", thing)._row()
-        table = self._now().table
+        member = self._member("thing", thing)
+        row, table = member._row(), self._now().table
+        if isinstance(member, Ship):
+            with self._editing() as timeline:
+                self._roster.retire([member._serial])
+                timeline.fleet.remove(row)
+            return
         gone = table["host"] == row
         gone[row] = True
         with self._editing() as timeline:
@@ -267,7 +341,9 @@ class System(Stateful):
 
     def __getitem__(self, name: str) -> Any:
         """The body or ship with this name."""
-        return self._handle(self._roster.find(name))
+        serial = self._roster.find(name)
+        kind: Any = Ship if self._bodies.row_of(serial) == NOBODY else Body
+        return self._roster.handle(kind, self, serial)
 
     def __contains__(self, thing: object) -> bool:
         if isinstance(thing, Member):
@@ -282,8 +358,11 @@ class System(Stateful):
         serials = self._now().table["serial"].tolist()
         return tuple(self._roster.handle(Body, self, serial) for serial in serials)
 
-    def _handle(self, serial: int) -> Any:
-        return None if serial == NOBODY else self._roster.handle(Body, self, serial)
+    @property
+    def ships(self) -> tuple[Ship, ...]:
+        """One for each row of `ship_positions()`."""
+        serials = self._timeline.fleet.table["serial"].tolist()
+        return tuple(self._roster.handle(Ship, self, serial) for serial in serials)
 
     def _body_at(self, row: int) -> Body:
         return self._roster.handle(Body, self, self._bodies.get(row, "serial"))
@@ -326,6 +405,16 @@ class System(Stateful):
     def velocities(self, origin: Member | str | None = None) -> Floats2D:
         """A row for each body, in metres a second, less the velocity of any `origin`."""
         return self._now().read(VELOCITY, self._origin("origin", origin), self._dimensions)
+
+    def ship_positions(self, origin: Member | str | None = None) -> Floats2D:
+        """A row for each ship, in the order added, in metres from any `origin`."""
+        self._now()
+        return self._timeline.fleet.read(POSITION, self._origin("origin", origin), self._dimensions)
+
+    def ship_velocities(self, origin: Member | str | None = None) -> Floats2D:
+        """A row for each ship, in metres a second, less the velocity of any `origin`."""
+        self._now()
+        return self._timeline.fleet.read(VELOCITY, self._origin("origin", origin), self._dimensions)
 
     def rotations(self) -> Floats2D:
         """A quaternion (x, y, z, w) for each body."""

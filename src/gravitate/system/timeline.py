@@ -1,27 +1,44 @@
-"""Moves a system's contents through time, and keeps them consistent through edits."""
+"""Moves a system's bodies and ships through time, and keeps them consistent through edits."""
 
 from __future__ import annotations
 
+import contextlib
+import math
+from collections.abc import Iterator
+from time import perf_counter
 from typing import Any
 
-from gravitate.core.arrays import Floats2D
+import numpy as np
+
+from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.vectors import Quat, Vec
-from gravitate.system import families
-from gravitate.system.bodies import Bodies, Happening
-from gravitate.system.layout import NOBODY
+from gravitate.system import families, piloting
+from gravitate.system.bodies import TIME, Bodies, Happening
+from gravitate.system.fleet import Fleet
+from gravitate.system.layout import FLYING, NOBODY, UNPLANNED
+from gravitate.system.motions import added
 
 _PAIR_STEPS_A_SECOND = 8e6
+_SURPRISES = frozenset({"impact", "liftoff"})
 
 
 class Timeline:
-    """The bodies of one system, by row and without handles."""
+    """The contents of one system, by row and without handles. A prediction is another of these."""
 
-    __slots__ = ("bodies", "happenings")
+    __slots__ = ("bodies", "fleet", "happenings", "history")
 
     def __init__(self, bodies: Bodies) -> None:
         self.bodies = bodies
+        self.fleet = Fleet(bodies)
         self.happenings: list[Happening] = []
+        self.history: list[Floats] | None = None  # A prediction keeps each of the bodies' segments.
+
+    @property
+    def due(self) -> float:
+        """The first time at which a ship needs more than a moving clock."""
+        outlook = self.fleet.outlook
+        return min(outlook.due, outlook.appointment)
 
     def work_toward(self, target: float, stops: frozenset[str], effort: float) -> float | None:
         """Advance for about `effort` seconds of real time, and leave a valid state.
@@ -29,35 +46,152 @@ class Timeline:
         Returns the time still to be reached, which an event in `stops` brings forward, or None.
         """
         bodies = self.bodies
-        pairs = bodies.count * bodies.count // 2 + 12
-        if bodies.run(target, 1 + int(effort * _PAIR_STEPS_A_SECOND / pairs)):
-            return None
-        if pair := bodies.merging():
-            with uninterrupted():
+        if not self.fleet.count and self.history is None:
+            pairs = bodies.count * bodies.count // 2 + 12
+            if bodies.run(target, 1 + int(effort * _PAIR_STEPS_A_SECOND / pairs)):
+                return None
+            if not bodies.merging():
+                return target
+        deadline = perf_counter() + effort
+        with uninterrupted():
+            while True:
+                known = len(self.happenings)
+                self._pass_window(target, stops, effort)
+                if stops and any(event.kind in stops for event in self.happenings[known:]):
+                    target = bodies.time
+                if bodies.time == target and min(bodies.due, self.due) > target:
+                    return None
+                if perf_counter() > deadline:
+                    return target
+
+    def _pass_window(self, target: float, stops: frozenset[str], effort: float) -> None:
+        """Take everything to one time: the target, or sooner the first thing that concerns all."""
+        bodies, fleet = self.bodies, self.fleet
+        bodies.plan()
+        if fleet.outlook.due == UNPLANNED:
+            fleet.fly(UNPLANNED)
+        due, appointment, rate, _, _ = fleet.outlook
+        affordable = bodies.time + effort / fleet.step_seconds / rate if rate else math.inf
+        horizon = min(target, bodies.due, appointment, max(due, affordable))
+        if due <= horizon:
+            horizon = self._fly(horizon, stops, rate * (horizon - bodies.time))
+        bodies.floats[TIME] = horizon
+        if appointment <= horizon:
+            for row in np.flatnonzero(fleet.table["appointment"] <= horizon).tolist():
+                self.happenings += piloting.keep_appointment(fleet, row)
+            self._fly(horizon, frozenset(), 0.0)
+        if bodies.due <= horizon:
+            self._next_segment()
+            if fleet.count:
+                fleet.fly(UNPLANNED, fleet.count)
+
+    def _fly(self, horizon: float, stops: frozenset[str], steps: float) -> float:
+        """Fly the ships to a time, or to the first of their events in `stops`. Returns which."""
+        fleet = self.fleet
+        # Each ship flies on its own, so some may pass another's event, and have to fly again.
+        if may_stop := bool(stops & _SURPRISES):
+            moving = np.flatnonzero(fleet.table["due"] <= horizon)
+            before = fleet.rows()[moving]
+        happenings = []
+        fleet.fly(horizon, steps)
+        while fleet.outlook.halted:
+            halted = (fleet.table["due"] == UNPLANNED) & (fleet.table["ending"] != FLYING)
+            happenings += [
+                piloting.pass_ending(fleet, row) for row in np.flatnonzero(halted).tolist()
+            ]
+            fleet.fly(horizon)
+        if may_stop:
+            first = min(
+                (event.time for event in happenings if event.kind in stops), default=horizon
+            )
+            if first < horizon:
+                fleet.rows()[moving] = before
+                return self._fly(first, frozenset(), steps)
+        self.happenings += sorted(happenings, key=lambda event: (event.time, event.subject))
+        return horizon
+
+    def _next_segment(self) -> None:
+        bodies = self.bodies
+        pair = bodies.merging()
+        bodies.finish()
+        if pair:
+            with self._ships_staying_put(pair, reseat=True):
                 self.happenings.append(bodies.merge(*pair))
-            if "merge" in stops:
-                return bodies.time
-        return target
+        bodies.plan()
+        if self.history is not None:
+            self.history.append(bodies.used.copy())
+
+    def _anchored_to(self, body: int) -> list[int]:
+        return np.flatnonzero(self.fleet.table["anchor"] == body).tolist()
+
+    @contextlib.contextmanager
+    def _ships_staying_put(self, rows: tuple[int, ...], *, reseat: bool) -> Iterator[None]:
+        """Change some bodies that have been cut, without moving the ships that fly from them.
+
+        Landed ships go with their ground, or are set down afresh on what has become of it.
+        """
+        bodies, fleet, time = self.bodies, self.fleet, self.bodies.time
+        before = [(body, bodies.motion(body, time), self._anchored_to(body)) for body in rows]
+        grounded = [row for _, _, ships in before for row in ships if fleet.table["landed"][row]]
+        for row in grounded if reseat else ():
+            fleet.cut(time, row)
+            piloting.let_go(fleet, row, time)
+        yield
+        for body, motion, ships in before:
+            moved = added(motion, -bodies.motion(body, time))
+            for row in ships:
+                if not fleet.table["landed"][row]:
+                    fleet.offset(row)[:] = added(fleet.offset(row), moved)
+                    fleet.table["anchor"][row] = bodies.get(body, "host")
+        for row in grounded if reseat else ():
+            piloting.land(fleet, row, time)
+
+    def _cut(self) -> None:
+        self.fleet.cut(self.bodies.time)
+        self.bodies.cut()
 
     def add_body(self, motion: Floats2D, parent: int, **columns: Any) -> None:
-        self.bodies.cut()
+        self._cut()
         self.bodies.append(motion, parent=parent, **columns)
         if parent != NOBODY and self.bodies.time == 0.0:
             families.keep_barycentres.ready()(self.bodies.block)
 
+    def add_ship(self, offset: Floats2D, thrust: Vec, **columns: Any) -> None:
+        fleet = self.fleet
+        row = fleet.append()
+        ship = fleet.table[row]
+        ship["start"] = ship["fuel_time"] = self.bodies.time
+        for name, value in columns.items():
+            ship[name] = value
+        fleet.offset(row)[:] = offset
+        piloting.set_thrust(fleet, row, thrust)
+
     def remove_bodies(self, gone: Any) -> None:
-        self.bodies.cut()
-        self.bodies.remove(gone)
+        bodies, fleet, time = self.bodies, self.fleet, self.bodies.time
+        self._cut()
+        for body in np.flatnonzero(gone).tolist():
+            for row in self._anchored_to(body):
+                if fleet.table["landed"][row]:
+                    piloting.let_go(fleet, row, time)
+                fleet.offset(row)[:] = added(fleet.offset(row), bodies.motion(body, time))
+        new_rows = bodies.remove(gone)
+        if fleet.count:
+            fleet.table["anchor"] = new_rows[fleet.table["anchor"]]
 
     def move_body(self, row: int, motion: Floats2D) -> None:
-        self.bodies.cut()
-        self.bodies.set_motion(row, motion)
+        self._cut()
+        with self._ships_staying_put((row,), reseat=False):
+            self.bodies.set_motion(row, motion)
 
     def change_body(self, row: int, columns: dict[str, float]) -> None:
-        self.bodies.cut()
-        for name, value in columns.items():
-            self.bodies.table[name][row] = value
+        self._cut()
+        with self._ships_staying_put((row,) if "radius" in columns else (), reseat=True):
+            for name, value in columns.items():
+                self.bodies.table[name][row] = value
 
     def turn_body(self, row: int, rotation: Quat, spin: Vec) -> None:
+        for ship in self._anchored_to(row):
+            if self.fleet.table["landed"][ship]:
+                self.fleet.cut(self.bodies.time, ship)
         body = self.bodies.table[row]
         body["rotation"], body["spin"], body["rotation_time"] = rotation, spin, self.bodies.time
