@@ -10,7 +10,7 @@ import gravitate as gv
 
 @pytest.fixture
 def mun(kerbin):
-    orbit = gv.Orbit(kerbin, a=12e6, mean_anomaly=120)
+    orbit = gv.Orbit(kerbin, a=12e6, mean_anomaly=126)
     return kerbin.system.add_body("Mun", gm=6.51383975207807e10, radius=200e3, orbit=orbit)
 
 

@@ -29,7 +29,9 @@ def summary(events):
 def test_warp_does_not_move_a_periapsis(frame):
     system = gv.System()
     mun = system.add_body(gm=6.51383975207807e10, radius=200e3)
-    ship = system.add_ship(position=(2e6, 0, 0), velocity=(-383.5683419398085, 89.51940896993712, 0))
+    ship = system.add_ship(
+        position=(2e6, 0, 0), velocity=(-383.5683419398085, 89.51940896993712, 0)
+    )
     closest = ship.predict(6000).closest_approach(mun)
     assert (closest.time, closest.distance) == pytest.approx((4354.8515, 214_320), abs=1e-3)
     while system.time + frame < 4354.8515:
@@ -132,7 +134,9 @@ def test_frames_threads_stops_and_copies_change_no_bit(toy):
         framed = pickle.loads(pickle.dumps(framed)) if frame % 10 == 0 else framed
     assert seen == summary(events)
     for event in events:
-        assert summary(stopped.advance_to(100, stop_on=("impact", "liftoff", "burn"))) == summary([event])
+        assert summary(stopped.advance_to(100, stop_on=("impact", "liftoff", "burn"))) == summary(
+            [event]
+        )
         assert stopped.time == event.time
     stopped.advance_to(100)
     assert framed.checksum() == stopped.checksum() == toy.checksum()
@@ -210,3 +214,17 @@ def test_a_bad_ship_is_explained_and_changes_nothing(toy, keywords, message):
     with pytest.raises((ValueError, TypeError), match=message):
         toy.add_ship(**keywords)
     assert toy.checksum() == before
+
+
+def test_a_ship_moves_between_systems_with_its_handle_and_its_fuel(toy, kerbin):
+    ship = toy.add_ship("Kestrel", position=(0, 0, 900), thrust=(1, 0), mass=9, fuel=5, isp=30)
+    burn = ship.burn(at=50, prograde=1)
+    toy.advance(2.0)
+    fuel, before = ship.fuel, toy.checksum()
+    with pytest.raises(ValueError, match="inside"):
+        ship.move_to(kerbin.system)
+    assert toy.checksum() == before
+    ship.move_to(kerbin.system, orbit=gv.Orbit(kerbin, a=7e5))
+    assert (toy.ships, kerbin.system["Kestrel"], ship.fuel, burn.alive) == ((), ship, fuel, False)
+    ship.move_to(kerbin.system, on=kerbin)
+    assert (kerbin.system.ships, ship.landed, ship.thrust.x) == ((ship,), kerbin, 1)

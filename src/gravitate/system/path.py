@@ -46,10 +46,11 @@ class Path:
     name or another path, and each result counts from where that is at the same time.
     """
 
-    __slots__ = ("_bodies", "_dimensions", "_events", "_forecast", "_row", "_subject")
+    __slots__ = ("_bodies", "_dimensions", "_events", "_forecast", "_row", "_serial", "_subject")
 
     def __init__(self, subject: Member, forecast: Forecast) -> None:
         self._subject, self._forecast = subject, forecast
+        self._serial = subject._serial  # A ship gets another if it moves to another system.
         self._bodies = subject._owner.bodies
         self._dimensions = subject._owner.dimensions
         self._row = THE_SHIP if len(forecast.segments) else subject._row()
@@ -167,7 +168,7 @@ class Path:
         chosen = np.full(checks.integer("count", count, 2, MOST_POINTS), self.start)
         end = self.end
         for event in self._forecast.happenings:
-            if event.subject == self._subject._serial and event.kind in (
+            if event.subject == self._serial and event.kind in (
                 "impact",
                 "liftoff",
                 "merge",
@@ -199,11 +200,11 @@ class Path:
 
     def _foreseen(self) -> list[Event]:
         """The events that `advance` will return, of those that concern the subject."""
-        handles = {member._serial: member for member in (*self._bodies, self._subject)}
+        handles = {**{body._serial: body for body in self._bodies}, self._serial: self._subject}
         return [
             event.published(handles.get(event.subject), handles.get(event.other), self._dimensions)
             for event in self._forecast.happenings
-            if self._subject._serial in (event.subject, event.other)
+            if self._serial in (event.subject, event.other)
         ]
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -88,7 +88,7 @@ def tank(label: str, mass: Any, fuel: Any, isp: Any) -> dict[str, float]:
     return {"dry_mass": mass - fuel, "fuel": fuel, "isp": checks.positive("isp", isp)}
 
 
-def seat(body: Body, latitude: Any, longitude: Any) -> Vec:
+def _seat(body: Body, latitude: Any, longitude: Any) -> Vec:
     """A place on a body's surface, in the body's own axes."""
     if body.radius == 0.0:
         raise ValueError(f"{body._label()} has no radius, so no surface to stand on. Give it one.")
@@ -144,13 +144,30 @@ def start(
     return centre, motion_of(place, pace)
 
 
-def in_flight(system: System, label: str, *where: Any) -> tuple[int, Floats2D]:
-    """A new ship's anchor, and its motion less the anchor's."""
-    origin, offset = start(system, label, 0.0, *where)
+class Berth(NamedTuple):
+    """Where a new ship starts."""
+
+    anchor: int
+    offset: Floats2D  # Its motion, less the anchor's.
+    landed: bool
+
+
+def berth(
+    system: System, label: str, on: Any, latitude: Any, longitude: Any, *flying: Any
+) -> Berth:
+    """A place on a body, or else in flight: by orbit, position, velocity and relative_to."""
+    if on is not None:
+        if any(given is not None for given in flying):
+            raise ValueError(f"{label} has both on= and a place in flight. Drop one of them.")
+        ground = system._body("on", on)
+        return Berth(ground._row(), motion_of(_seat(ground, latitude, longitude), ZERO), True)
+    if latitude or longitude:
+        raise ValueError(f"{label} has a latitude or longitude but no body. Pass on= too.")
+    origin, offset = start(system, label, 0.0, *flying)
     motion = offset if origin is None else added(origin._motion(), offset)
     require_outside(system, label, motion)
     anchor, bodies = NOBODY if origin is None else origin._anchor(), system._bodies
-    return anchor, added(motion, -bodies.motion(anchor, bodies.time))
+    return Berth(anchor, added(motion, -bodies.motion(anchor, bodies.time)), False)
 
 
 def require_vacant(system: System, label: str, motion: Floats2D, own_row: int = NOBODY) -> None:

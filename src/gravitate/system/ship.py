@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gravitate.core import checks
 from gravitate.core.arrays import Floats, Floats2D
+from gravitate.core.interrupts import uninterrupted
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import length
+from gravitate.orbits import Orbit
 from gravitate.system import burns, flight, piloting, placing
 from gravitate.system.body import Body
 from gravitate.system.burn import Burn, revised
@@ -22,6 +24,9 @@ from gravitate.system.member import Member
 from gravitate.system.motions import added, rounded
 from gravitate.system.path import Path
 from gravitate.system.readout import POSITION
+
+if TYPE_CHECKING:
+    from gravitate.system.system import System
 
 
 class Ship(Member):
@@ -62,12 +67,8 @@ class Ship(Member):
     def _anchor(self) -> int:
         return int(self._data()["anchor"])
 
-    def _carried(self) -> dict[str, float | None]:
-        """Its mass and tank, as keywords of `System.add_ship`."""
-        return {"mass": self.mass, "fuel": self.fuel, "isp": self.isp}
-
     def _refit(self, **change: Any) -> None:
-        row, carried = self._row(), self._carried()
+        row, carried = self._row(), {"mass": self.mass, "fuel": self.fuel, "isp": self.isp}
         if carried | change != carried:
             if "fuel" in change and self.fuel is not None:  # The ship itself weighs the same.
                 dry_mass = float(self._data()["dry_mass"])
@@ -187,6 +188,41 @@ class Ship(Member):
             plan = plan._replace(serial=self._roster.issue())
             piloting.replan(timeline.fleet, row, (*timeline.fleet.plans_of(row), plan))
         return Burn._of(self, plan)
+
+    def move_to(
+        self,
+        system: System,
+        *,
+        orbit: Orbit | None = None,
+        position: checks.VectorLike = None,
+        velocity: checks.VectorLike = None,
+        relative_to: Member | str | None = None,
+        on: Body | str | None = None,
+        latitude: float = 0.0,
+        longitude: float = 0.0,
+    ) -> None:
+        """Jump to a place in another system, or in its own, given as to `System.add_ship`.
+
+        It keeps its name, mass, fuel and thrust, loses its burns, and becomes the last ship there.
+        """
+        old, label = self._owner, self._label()
+        if not isinstance(system, type(old)):
+            raise TypeError(f"system must be a System, not {checks.shown(system)}.")
+        ship = self._data()
+        tank = {
+            "dry_mass": float(ship["dry_mass"]),
+            "fuel": self.fuel or 0.0,
+            "isp": self.isp or 0.0,
+        }
+        thrust = placing.thrust(self.thrust, system.dimensions)
+        if system is not old:
+            system._roster.check_name(self._name)
+        flying = (orbit, position, velocity, relative_to)
+        berth = placing.berth(system, label, on, latitude, longitude, *flying)
+        with uninterrupted():
+            old.remove(self)
+            old._roster._disown(self._serial)
+            system._roster.adopt(self, system, system._launch(self._name, berth, thrust, tank))
 
     def predict(self, duration: float, *, thrust: checks.VectorLike = None) -> Path:
         """The path that it will fly for so many seconds, with its thrust and its planned burns.

@@ -17,14 +17,15 @@ from gravitate.core.clock import Event, stop_kinds, target_time
 from gravitate.core.handles import Roster
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.state import State, Stateful
-from gravitate.core.vectors import IDENTITY, ZERO
+from gravitate.core.vectors import IDENTITY, Vec
 from gravitate.orbits import Orbit, kepler
 from gravitate.system import families, flight, placing, readout, sampling, segments
 from gravitate.system.bodies import DUE, TIME, Bodies, Happening
 from gravitate.system.body import Body
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
-from gravitate.system.motions import AT_ORIGIN, added, motion_of
+from gravitate.system.motions import AT_ORIGIN, added
+from gravitate.system.placing import Berth
 from gravitate.system.readout import POSITION, VELOCITY
 from gravitate.system.ship import Ship
 from gravitate.system.timeline import Timeline
@@ -36,6 +37,10 @@ _EFFORT = 0.01  # Seconds of work between looks at Ctrl-C and the budget.
 
 class Owner(Protocol):
     """Something that has taken over a system's clock."""
+
+    @property
+    def lock(self) -> contextlib.AbstractContextManager[Any]:
+        """Held while the owner advances, and so through every edit."""
 
     def catch_up(self, system: System) -> None:
         """Bring the system's block up to the owner's time. It is called before any use."""
@@ -140,8 +145,8 @@ class System(Stateful):
     @contextlib.contextmanager
     def _editing(self) -> Iterator[Timeline]:
         """Make a change that has already been checked."""
-        self._now()
-        with uninterrupted():
+        with self._owner.lock if self._owner else contextlib.nullcontext(), uninterrupted():
+            self._now()
             yield self._timeline
             self._changed()
 
@@ -195,8 +200,7 @@ class System(Stateful):
 
     def _advance(self, target: float, stop_on: Any, budget: float | None) -> list[Event]:
         if self._owner is not None:
-            owner = type(self._owner).__name__
-            raise ValueError(f"This system keeps the time of its {owner}. Advance that instead.")
+            raise ValueError("This system keeps the time of its Galaxy. Advance that instead.")
         stops = stop_kinds(stop_on, EVENT_KINDS)
         effort, deadline = _EFFORT, math.inf
         if budget is not None:
@@ -300,29 +304,20 @@ class System(Stateful):
         """
         self._roster.check_name(name)
         label = "This ship" if name is None else f'Ship "{name}"'
-        tank, thrust = (
-            placing.tank(label, mass, fuel, isp),
-            placing.thrust(thrust, self._dimensions),
-        )
-        where = (orbit, position, velocity, relative_to)
-        if on is None:
-            if latitude or longitude:
-                raise ValueError(f"{label} has a latitude or longitude but no body. Pass on= too.")
-            anchor, offset = placing.in_flight(self, label, *where)
-        else:
-            if any(given is not None for given in where):
-                raise ValueError(f"{label} has both on= and a place in flight. Drop one of them.")
-            ground = self._body("on", on)
-            anchor, offset = (
-                ground._row(),
-                motion_of(placing.seat(ground, latitude, longitude), ZERO),
-            )
+        tank = placing.tank(label, mass, fuel, isp)
+        thrust = placing.thrust(thrust, self._dimensions)
+        flying = (orbit, position, velocity, relative_to)
+        berth = placing.berth(self, label, on, latitude, longitude, *flying)
+        return self._roster.handle(Ship, self, self._launch(name, berth, thrust, tank))
+
+    def _launch(self, name: str | None, berth: Berth, thrust: Vec, tank: dict[str, float]) -> int:
+        """Add a ship that has been checked, and return its serial number."""
         _ready_ship_kernels()
         with self._editing() as timeline:
             serial = self._roster.issue(name)
-            columns = {"serial": serial, "anchor": anchor, "landed": on is not None, **tank}
-            timeline.add_ship(offset, thrust, **columns)
-        return self._roster.handle(Ship, self, serial)
+            columns = {"serial": serial, "anchor": berth.anchor, "landed": berth.landed, **tank}
+            timeline.add_ship(berth.offset, thrust, **columns)
+        return serial
 
     def remove(self, thing: Member | str) -> None:
         """Take out a body, with those that have merged into it, or a ship. Later rows move up."""
