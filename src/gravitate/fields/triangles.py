@@ -87,7 +87,12 @@ def nearest(tree: Tree, point: Vec, hint: int) -> Nearest:
         if squares[count] >= least:
             continue
         if item < 0:
-            gaps = _gaps(tree.blocks[~item], point)
+            block = tree.blocks[~item]
+            # Inside a round mesh every box is near, but the faces' planes are not.
+            to_planes = dot(point - block.a, block.normal)
+            if not any_lane(to_planes * to_planes < least):
+                continue
+            gaps = _gaps(block, point)
             to_faces = dot(gaps, gaps)
             if any_lane(to_faces < least):
                 for index in range(WIDTH):
