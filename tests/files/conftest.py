@@ -54,6 +54,27 @@ def just_edited():
     return system, 100
 
 
+def in_mid_burn():
+    system = toy_system()
+    ship = system.add_ship(
+        "Kestrel", orbit=gv.Orbit(system["Home"], altitude=10), mass=9, fuel=4, isp=30
+    )
+    ship.burn(at=2, prograde=1, duration=4)
+    ship.burn(at=9, normal=1, relative_to="Home")
+    system.add_ship("Drifter", position=(0, 9000, 0), thrust=(0, 0, 1))
+    system.advance(3.3)
+    return system, 30
+
+
+def landed():
+    system = toy_system()
+    system.add_ship("Moth", on="Home", latitude=20).burn(at=12, radial=30)
+    dropped = system.add_ship("Dropped", position=(0, 0, 40), relative_to="Home")
+    system.advance(5)
+    assert dropped.landed is system["Home"]
+    return system, 30
+
+
 def balls_in_mid_tick():
     """Resting, rolling, pushed and flying, among moving fields."""
     wedge = gv.Mesh(
@@ -95,7 +116,7 @@ def swarm_in_2d():
 
 
 MOMENTS = [
-    *(pythagorean, before_any_step, between_merges, just_edited),
+    *(pythagorean, before_any_step, between_merges, just_edited, in_mid_burn, landed),
     *(balls_in_mid_tick, in_mid_jump, swarm_in_2d),
 ]
 

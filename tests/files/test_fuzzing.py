@@ -25,13 +25,13 @@ def use(thing):
     """What a game does with whatever it has loaded."""
     if isinstance(thing, gv.System):
         thing.advance(0.1, budget=0.01)
-        members = [body for body in thing.bodies if body.alive]
+        members = [each for each in (*thing.bodies, *thing.ships) if each.alive]
     else:
         thing.advance(2 * thing.tick)
         members = [*thing.walkers, *thing.balls[:20]]
     for member in members:
         assert np.isfinite([member.position, member.velocity]).all()
-        assert np.isfinite(member.rotation).all()
+        assert np.isfinite(getattr(member, "rotation", 0)).all()
     for member in members[:1]:
         thing.remove(member)
     thing.copy()

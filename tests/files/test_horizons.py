@@ -64,7 +64,9 @@ def relative_state(system, target, centre):
     ids=["labelled", "Windows", "unlabelled", "km and days", "elements", "in JSON"],
 )
 def test_each_layout_puts_the_target_at_its_state(load_text, text):
-    state = relative_state(load_text("probe.txt", text), "Probe", "Earth")
+    system = load_text("probe.txt", text)
+    assert system.ships == (system["Probe"],)
+    state = relative_state(system, "Probe", "Earth")
     assert state == pytest.approx(np.array([[0, -1e8, 0], [2e3, 0, 0]]), abs=1e-4)
 
 

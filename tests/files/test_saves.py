@@ -33,12 +33,17 @@ def edit_at_random(thing, chance):
         return [chance.uniform(-size, size) for _ in range(3)]
 
     if isinstance(thing, gv.System):
-        members = [each for each in thing.bodies if each.alive]
+        members = [each for each in (*thing.bodies, *thing.ships) if each.alive]
         edits = [
             lambda: thing.add_body(
                 mass=chance.random(), radius=chance.choice([0, 1]), position=vector(3)
             )
         ]
+        edits.append(
+            lambda: thing.add_ship(position=np.add(vector(3), 9), mass=2, fuel=1, isp=1).burn(
+                thing.time + chance.random(), delta_v=vector(3), duration=chance.choice([0, 1])
+            )
+        )
     else:
         members = [*thing.balls, *thing.walkers, *thing.fields]
         edits = [
@@ -58,7 +63,9 @@ def test_whatever_play_leads_to_can_be_loaded_again(make):
     thing, chance = make(), random.Random(5)
     for _ in range(150):
         edit_at_random(thing, chance)
-        if chance.random() < 0.5:
+        if isinstance(thing, gv.System) and chance.random() < 0.3:
+            thing.advance(5, budget=0)
+        elif chance.random() < 0.5:
             thing.advance(chance.choice([0, 1e-9, 0.1, 2]), stop_on=chance.choice([None, "impact"]))
         assert gv.loads(gv.dumps(thing)).checksum() == thing.checksum()
 
@@ -75,6 +82,7 @@ def test_the_kept_system_of_each_version_opens(version):
     assert (system.time, system.G, system["Star"].radius) == (1, 1, 0.1)
     assert system["Meteor"].merged_into is system["Star"]
     system.advance_to(3)
+    assert system["Probe"].orbit().apoapsis == pytest.approx(4 * 1.21 / 0.79)  # Vis-viva.
     assert system["Planet"].position == pytest.approx([math.cos(3), math.sin(3), 0], abs=1e-12)
     assert system["Star"].angle == pytest.approx(270)
 

@@ -46,6 +46,24 @@ def test_a_system_scene_is_its_calls_in_toml_and_in_json(load_text):
         assert load_text(name, text).checksum() == system.checksum()
 
 
+def test_a_ship_can_have_burns(load_text):
+    ships = """
+        [[ship]]
+        orbit = { around = "Earth", a = "7000 km" }
+        burn = [{ at = "1 min", prograde = "3 km/s" }, { at = "1 h", normal = 5, duration = 9 }]
+
+        [[ship]]
+        on = "Sun"
+        thrust = [0, 0, "2 g"]
+    """
+    system = load_text("bodies.toml", SYSTEM)
+    ship = system.add_ship(orbit=gv.Orbit(system["Earth"], a=7e6))
+    ship.burn(at=60, prograde=3000)
+    ship.burn(at=3600, normal=5, duration=9)
+    system.add_ship(on="Sun", thrust=(0, 0, 2 * 9.80665))
+    assert load_text("ships.toml", ships + SYSTEM).checksum() == system.checksum()
+
+
 def test_a_world_scene_is_its_calls_in_game_units(load_text):
     scene = """
         [[ball]]

@@ -12,6 +12,7 @@ system = gv.System(G=1)
 star = system.add_body("Star", mass=1, radius=0.1, spin=90)
 system.add_body("Planet", mass=0, orbit=gv.Orbit(star, a=1))
 system.add_body("Meteor", mass=0, position=(0, 0, 0.5))
+system.add_ship("Probe", orbit=gv.Orbit(star, a=4)).burn(at=2, prograde=0.05)
 system.advance_to(1)
 
 world = gv.World([gv.Uniform(g=10), gv.Planet(5, g=0, position=(100, 0, 0), name="Rock")])

@@ -72,7 +72,7 @@ def _place(system: System, table: Ephemeris, row: Row) -> None:
         )
     state = origin + np.array([row.position, row.velocity])
     if target is None:
-        system.add_body(table.target.name, mass=0.0, position=state[0], velocity=state[1])
+        system.add_ship(table.target.name, position=state[0], velocity=state[1])
     elif not target or centre and set(centre) <= set(target):
         raise ValueError(
             f'"{table.target.name}" cannot be placed from "{table.centre.name}". Ask Horizons '

@@ -88,28 +88,61 @@ def _system(state: State) -> System:
     constant, dimensions = state["settings"].tolist()
     checks.positive("G", constant)
     _require(dimensions in (2, 3), "dimensions")
-    bodies = state["bodies"]
+    bodies, ships, burns = state["bodies"], state["ships"], state["burns"]
     time, start, start_low, longest, count = state["head"].item()
+    slack = ROUNDING * abs(time)
     _require(count == len(bodies) and longest >= 0.0, "counts")
     _require(max(map(abs, (time, start, start_low, longest))) <= _LARGEST, "times")
-    _require_moderate(bodies, "bodies")
-    _require_roster(state, bodies["serial"].tolist())
+    _require(start + start_low <= time + slack, "times")
+    serials = bodies["serial"].tolist(), ships["serial"].tolist(), sorted(burns["serial"].tolist())
+    _require_roster(state, *serials)
+    _require_bodies(bodies)
+    if len(ships) or len(burns):
+        _require_ships(ships, count, start + start_low - slack, time + slack)
+        _require_burns(burns, ships, time - slack)
+    system = System._from_state(state)
+    # A clock outside its segment would read the polynomials where they mean nothing, and a step
+    # far too long for the bodies overflows them.
+    flights = system._timeline.fleet.table
+    dues = [system._bodies.due, *flights["due"].tolist()]
+    _require(all(due == UNPLANNED or time <= due + slack for due in dues), "times")
+    _require(np.isfinite(system._bodies.table["terms"]).all(), "steps")
+    if len(ships):
+        _require(np.isfinite(flights["terms"]).all(), "steps")
+    return system
+
+
+def _require_members(table: Any, what: str, *sizes: str) -> None:
+    """What bodies and ships share: moderate numbers, no negative size, and a zero spare lane."""
+    _require_moderate(table, what)
+    _require(all(min(table[name].tolist(), default=0.0) >= 0.0 for name in sizes), what)
+    _require(not any(any(table[name][:, 3].tolist()) for name in _MOTION), what)
+
+
+def _require_bodies(bodies: Any) -> None:
+    _require_members(bodies, "bodies", "mass", "gm", "radius", "core")
     hosts, parents = bodies["host"].tolist(), bodies["parent"].tolist()
-    _require(all(0 <= host < count and hosts[host] == host for host in hosts), "merges")
+    _require(all(0 <= host < len(hosts) and hosts[host] == host for host in hosts), "merges")
     _require(len(set(hosts)) <= MOST_BODIES, "counts")
     _require(all(NOBODY <= parent < row for row, parent in enumerate(parents)), "families")
-    sizes = [size for name in ("mass", "gm", "radius", "core") for size in bodies[name].tolist()]
-    _require(min(sizes, default=0.0) >= 0.0, "masses or radii")
-    spare_lanes = [x for name in _MOTION for x in bodies[name][:, 3].tolist()]
-    _require(not any(spare_lanes), "vectors")
-    system = System._from_state(state)
-    # A clock outside its segment would read the polynomials where they mean nothing.
-    due, slack = system._bodies.due, ROUNDING * abs(time)
-    _require(start + start_low - slack <= time, "times")
-    _require(due == UNPLANNED or time <= due + slack, "times")
-    # A step far too long for the bodies overflows their series.
-    _require(np.isfinite(system._bodies.table["terms"]).all(), "steps")
-    return system
+
+
+def _require_ships(ships: Any, body_count: int, earliest: float, latest: float) -> None:
+    _require_members(ships, "ships", "core", "dry_mass", "isp", "fuel")
+    anchors, landed, starts = ships["anchor"], ships["landed"], ships["start"] + ships["start_low"]
+    _require(((anchors >= NOBODY) & (anchors < body_count)).all(), "ships")
+    _require(((landed == 0) | (landed == 1) & (anchors != NOBODY)).all(), "landings")
+    _require(((ships["isp"] == 0.0) | (ships["dry_mass"] > 0.0)).all(), "tanks")
+    parked = (landed == 1) & ~ships["push"].any(axis=1)  # It needs no segments, so keeps its start.
+    _require((((starts >= earliest) | parked) & (starts <= latest)).all(), "times")
+    _require((ships["fuel_time"] <= latest).all(), "times")
+
+
+def _require_burns(burns: Any, ships: Any, earliest: float) -> None:
+    _require_moderate(burns, "burns")
+    _require(np.isin(burns["ship"], ships["serial"]).all(), "burns")
+    _require((burns["duration"] >= 0.0).all(), "burns")
+    _require((burns["at"] + burns["duration"] * (burns["lit"] != 0) >= earliest).all(), "burns")
 
 
 KINDS = {

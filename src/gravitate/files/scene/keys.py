@@ -27,14 +27,14 @@ _KEYS_BY_MEANING: dict[Meaning, str] = {
         step_height vertices wall zone_position
     """,
     units.NUMBER: "accuracy air_control bounce e friction jump_cut priority rolling_friction",
-    units.MASS: "mass masses",
-    units.TIME: "duration grace_time jump_buffer period tick time_since_periapsis",
+    units.MASS: "fuel mass masses",
+    units.TIME: "at duration grace_time isp jump_buffer period tick time_since_periapsis",
     units.ANGLE: """
-        argument degrees inclination max_slope mean_anomaly node rotation true_anomaly turn
-        zone_rotation
+        argument degrees inclination latitude longitude max_slope mean_anomaly node rotation
+        true_anomaly turn zone_rotation
     """,
-    units.SPEED: "push speed velocities velocity",
-    units.ACCELERATION: "acceleration",
+    units.SPEED: "delta_v normal prograde push radial speed velocities velocity",
+    units.ACCELERATION: "acceleration thrust",
     units.SPIN: "spin turn_rate",
     units.FORCE: "force forces",
     units.MOMENTUM: "impulse impulses",
@@ -42,18 +42,18 @@ _KEYS_BY_MEANING: dict[Meaning, str] = {
     units.NEWTONS_CONSTANT: "G",
     GRAVITY: "g",
     RPM: "rpm",
-    NAME: "around relative_to",
+    NAME: "around on relative_to",
     ORBIT: "orbit",
     SHAPE: "shape zone",
     PATH: "path",
     PLAIN: """
-        combine date description dimensions direction enabled faces falloff forward inside jump
+        burn combine date description dimensions direction enabled faces falloff forward inside jump
         mode move mutual name right solid units_per_meter up y_down y_up
     """,
 }
 MEANINGS = {key: meaning for meaning, keys in _KEYS_BY_MEANING.items() for key in keys.split()}
 
-ACTIONS = ("impulse", "jump", "move", "push", "turn")
+ACTIONS = ("burn", "impulse", "jump", "move", "push", "turn")
 """The methods that a scene may call on a thing that it has just made."""
 
 
