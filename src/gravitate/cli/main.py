@@ -14,11 +14,13 @@ import typer
 
 from gravitate.cli.run import run
 from gravitate.cli.scenes import scenes
+from gravitate.cli.survey import survey
 from gravitate.cli.terminal import say
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.command()(run)
 app.command()(scenes)
+app.command()(survey)
 
 _BAD_INPUT, _INTERRUPTED = 1, 130
 

@@ -1,0 +1,207 @@
+"""Takes all of a galaxy's systems to a time, in slices after each of which it may stop."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from gravitate.core.clock import Event
+from gravitate.core.interrupts import uninterrupted
+from gravitate.core.readonly import read_only
+from gravitate.core.threads import parallel
+from gravitate.galaxy import stepping
+from gravitate.galaxy.schedule import Schedule, Seat
+from gravitate.galaxy.stepping import Workload
+from gravitate.galaxy.table import galaxy_time
+from gravitate.system import System, segments
+from gravitate.system.series import scratch_floats
+
+_SLICE_SECONDS = 0.05  # Work between looks at Ctrl-C.
+_SHORTEST_SLICE = 2e-4
+_THREAD_SECONDS = 2e-4
+_GRACE = 0.02  # Seconds past its budget that a call may take to bring all systems level.
+_SLOWER = 100.0  # A system stalls only if it needs this many times the steps of some other.
+_PROBES, _PROBE_STEPS = 100, 16
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class GalaxyEvent(Event):
+    """An `Event` of a galaxy. Its `time` is the galaxy's, and its `position` the system's."""
+
+    system: System
+    """The system that it happened in."""
+
+
+Pending = list[tuple[float, int, GalaxyEvent]]
+"""Events that no call has returned yet, each with its time and its system's serial number."""
+
+
+def seat_of(system: System) -> Seat:
+    seat: Any = system._owner
+    return seat
+
+
+class Advance:
+    """One call of `Galaxy.advance`. The caller holds the lock."""
+
+    __slots__ = ("_effort", "_events", "_schedule", "_stops", "_systems", "_target")
+
+    def __init__(
+        self,
+        schedule: Schedule,
+        systems: list[System],
+        events: Pending,
+        target: float,
+        stops: frozenset[str],
+    ) -> None:
+        self._schedule, self._systems, self._events = schedule, systems, events
+        self._target, self._stops = target, stops
+
+    def run(self, budget: float, max_steps: float) -> None:
+        schedule, deadline, moved = self._schedule, perf_counter() + budget, False
+        # Without a budget nothing here reads the real time, so stalls repeat as all else does.
+        self._effort = max(min(_SLICE_SECONDS, budget / 8), _SHORTEST_SLICE)
+        while (work := self._gather(self._target)).count:
+            late = perf_counter() - deadline
+            if work.most_steps > max_steps and self._stall(work, max_steps):
+                continue
+            if moved and late > (_GRACE if work.behind else 0.0):
+                return
+            end = schedule.time
+            if not work.behind:
+                end, moved = self._slice_end(work), True
+            moved |= late > _GRACE
+            with uninterrupted():
+                if self._stops and not work.behind:
+                    end = self._first_stop(end)
+                elif end == self._target:
+                    self._step(end, work)
+                    continue
+                self._step(end, self._gather(end))
+        schedule.set_time(self._target)
+
+    def _gather(self, time: float) -> Workload:
+        schedule = self._schedule
+        now = schedule.time
+        return stepping.gather.ready()(schedule.table, now, max(now, time), schedule.woken)
+
+    def _slice_end(self, work: Workload) -> float:
+        now = self._schedule.time
+        if work.seconds <= self._effort or self._target <= now:
+            return max(now, self._target)
+        end = now + (self._target - now) * (self._effort / work.seconds)
+        return min(max(end, math.nextafter(now, math.inf)), self._target)
+
+    def _in_kernels(self, end: float, work: Workload, scouting: bool) -> float:
+        """Step the woken systems on all threads, and return a time before which none merges."""
+        schedule, step, clear = self._schedule, stepping.step.ready(), [end]
+        needed = segments.scratch_needed(schedule.sizes.largest)
+        effort = 2.0 * self._effort / max(work.count, 1)
+
+        def some(start: int, stop: int) -> None:
+            woken, scratch = schedule.woken[start:stop], scratch_floats(needed)
+            clear.append(step(schedule.table, woken, end, effort, scratch, scouting))
+
+        grain = work.count * _THREAD_SECONDS / max(work.seconds, _THREAD_SECONDS)
+        parallel(some, work.count, max(1, int(grain)))
+        return min(clear)
+
+    def _python_rows(self, end: float, work: Workload) -> list[int]:
+        """The woken systems that need Python to reach a time."""
+        schedule = self._schedule
+        found = stepping.left_to_python.ready()(schedule.table, schedule.woken[: work.count], end)
+        rows: list[int] = schedule.woken[:found].tolist()
+        return rows
+
+    def _step(self, end: float, work: Workload) -> None:
+        """Move the clock, and give each system a share of work. Some may be left behind."""
+        self._schedule.set_time(end)
+        self._in_kernels(end, work, scouting=False)
+        rows = self._python_rows(end, work)
+        for row in rows:
+            self._in_python(row, end, frozenset(), 2.0 * self._effort / len(rows))
+
+    def _in_python(self, row: int, end: float, stops: frozenset[str], effort: float) -> None:
+        system = self._systems[row]
+        seat = seat_of(system)
+        seat.catch_up(system)
+        _work(system, self._schedule.own_time(row, end), stops, effort)
+        seat.note(system)
+        for event in system._take_events():
+            self._report(row, event)
+
+    def _on_galaxy_clock(self, row: int, own: float) -> float:
+        seat = self._schedule.table[row]
+        return galaxy_time(float(seat["joined"]), float(seat["joined_own"]), own)
+
+    def _report(self, row: int, event: Event) -> None:
+        system, time = self._systems[row], self._on_galaxy_clock(row, event.time)
+        details = (event.kind, event.subject, event.other, event.position, event.speed)
+        self._events.append((time, seat_of(system).serial, GalaxyEvent(time, *details, system)))
+        if event.kind in self._stops:
+            self._target = min(self._target, max(time, self._schedule.time))
+
+    def _first_stop(self, end: float) -> float:
+        """Cut a slice short at the first event that ends the call, found by running copies."""
+        if "merge" in self._stops:
+            end = self._in_kernels(end, self._gather(end), scouting=True)
+        table = self._schedule.table
+        rows = [row for row in self._python_rows(end, self._gather(end)) if table["tended"][row]]
+        for row in rows:
+            own, system = self._schedule.own_time(row, end), self._systems[row]
+            if own < table["due"][row]:
+                continue
+            if row == rows[-1]:  # No other can stop sooner, so it needs no copy.
+                self._in_python(row, end, self._stops, self._effort)
+            else:
+                system = system.copy()
+                _work(system, own, self._stops, self._effort)
+            if system._bodies.time < own:
+                end = min(end, self._on_galaxy_clock(row, system._bodies.time))
+        return max(end, self._schedule.time)
+
+    def _stall(self, work: Workload, max_steps: float) -> bool:
+        """Stop the clocks of systems that would hold up the rest. Tells whether there were any."""
+        schedule = self._schedule
+        table, rows = schedule.table, schedule.woken[: work.count]
+        seats = table[rows]
+        spans = seats["joined_own"] + (self._target - seats["joined"])
+        spans -= np.maximum(seats["due"], seats["reached"])
+        running = (table["stalled"] == 0) & (table["due"] > -np.inf)
+        gentlest = table["pace"][running].min(initial=np.inf)
+        suspect = (spans * seats["pace"] > max_steps) & (seats["pace"] > _SLOWER * gentlest)
+        known = len(self._events)
+        for row, span in zip(rows[suspect].tolist(), spans[suspect].tolist(), strict=True):
+            system = self._systems[row]
+            if _keeps_pace_above(system, max(max_steps / span, _SLOWER * gentlest)):
+                with uninterrupted():
+                    table["stalled"][row] = 1
+                    seat_of(system).note(system)
+                    origin = read_only(np.zeros(system.dimensions))
+                    self._report(row, Event(system.time, "stall", system, None, origin, 0.0))
+        return len(self._events) > known
+
+
+def _work(system: System, target: float, stops: frozenset[str], effort: float) -> None:
+    """Do a bounded piece of a system's work, and finish any instant that it stops at."""
+    left = system._timeline.work_toward(target, stops, effort)
+    while left is not None and left <= system._bodies.time < target:
+        left = system._timeline.work_toward(left, stops, effort)
+
+
+def _keeps_pace_above(system: System, pace: float) -> bool:
+    """Whether a copy's steps stay short for long. In a flyby or a fall they are short briefly."""
+    twin = system.copy()
+    enough = twin.time + _PROBES * _PROBE_STEPS / pace
+    for _ in range(_PROBES):
+        twin.advance(0.0)
+        length, ships = float(twin._bodies.head["length"]), twin._timeline.fleet.outlook.rate
+        stride = _PROBE_STEPS * length / (1.0 + ships * length)
+        if twin.time + stride >= enough:
+            return False
+        twin.advance(max(stride, math.ulp(twin.time)))
+    return True

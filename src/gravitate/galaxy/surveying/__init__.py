@@ -1,0 +1,1 @@
+"""Surveys: which systems stay stable, and what becomes of the rest."""

@@ -1,0 +1,84 @@
+"""The table that kernels see of a galaxy: a row a system, with the address of its bodies.
+
+Each system keeps its own memory, so that adding or removing one moves no other. Its `Seat` holds
+that memory for as long as the row exists.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
+
+from gravitate.core.arrays import Floats, Row
+from gravitate.core.kernel import formula
+from gravitate.core.vectors import Vec
+
+
+class SeatState(Row):
+    serial: int
+    place: Vec
+    stalled: int  # 1 while its clock stands still.
+    joined: float  # The galaxy's time and the system's at one moment. Both are 0 if they agree.
+    joined_own: float
+
+
+class SeatRow(SeatState):
+    """Times here are on the system's own clock."""
+
+    wake: float  # It needs no work before this.
+    due: float  # Its block cannot be read from this time on.
+    block: int  # The address of its current segment.
+    size: int  # How many floats that has.
+    count: int
+    spare: int  # The address of room for another.
+    ready: int  # 1 if the spare holds the next segment.
+    tended: int  # 1 if it has ships or the like, which only Python can take along.
+    merging: int  # 1 if its segment ends in a merge.
+    reached: float  # Its time when it was last worked on.
+    pace: float  # About how many steps it takes a second.
+    load: float  # About how many seconds of work it takes a second.
+    dimensions: int
+
+
+@formula
+def own_time(seat: SeatState, time: float) -> float:
+    """A system's time when the galaxy's is this."""
+    return seat.joined_own + (time - seat.joined)
+
+
+@formula
+def galaxy_time(joined: float, joined_own: float, own: float) -> float:
+    """A time on the galaxy's clock by which a system's has just reached `own`."""
+    time = joined + (own - joined_own)
+    nudge = max(abs(time), abs(own)) * 1e-16 + 1e-300
+    while joined_own + (time - joined) < own < math.inf:
+        time, nudge = time + nudge, 2.0 * nudge
+    return time
+
+
+def _floats_at(column: str) -> Callable[[SeatRow], Floats]:
+    """A function for kernels, which gives the block whose address is in a column."""
+    array_type = types.float64[::1]
+
+    def floats(_: Any, seat: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            address, count = (
+                context.get_getattr(seat, name)(context, builder, seat, values[0], name)
+                for name in (column, "size")
+            )
+            array = context.make_array(array_type)(context, builder)
+            data, size = builder.inttoptr(address, array.data.type), count.type(8)
+            populate_array(array, data, shape=[count], strides=[size], itemsize=size, meminfo=None)
+            return array._getvalue()
+
+        return array_type(seat), lower
+
+    return intrinsic(floats)
+
+
+block_of, spare_of = _floats_at("block"), _floats_at("spare")
