@@ -12,7 +12,7 @@ from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, load, spread
 from gravitate.core.scratch import float_bits, float_from_bits
 from gravitate.core.vectors import Vec
 from gravitate.system.layout import ORDER, body_of, head_of
-from gravitate.system.series import NEGLIGIBLE
+from gravitate.system.series import NEGLIGIBLE, reciprocal
 
 
 class Exact(NamedTuple):
@@ -78,17 +78,28 @@ def set_length(segment: Any, length: float) -> None:
 
 
 @formula
-def position_after(track: Any, seconds: float, scale: float) -> Exact:
-    """Where a body or ship is, this long after its segment's start."""
-    x = seconds / scale
-    terms = track.terms
-    bend = spread(0.0)
-    for power in range(track.degree, 1, -1):
-        bend = fma(bend, x, term(terms, power))
+def position_parts(track: Any, seconds: float, scale: float) -> tuple[Lanes, Lanes]:
+    """Two vectors that sum to where a body or ship is, this long after its segment's start."""
+    x, terms = seconds * reciprocal(scale), track.terms
+    square = x * x
+    # Two running sums are quicker than Horner's rule, in which each product waits for the last.
+    even, odd, power = spread(0.0), spread(0.0), 1.0
+    for half in range(2, (track.degree + 3) >> 1):
+        odd = fma(term(terms, 2 * half - 1), power, odd)
+        even = fma(term(terms, 2 * half), power, even)
+        power *= square
+    bend = fma(even, square, odd * x) + term(terms, 2)
     coast = track.velocity * seconds
     small = fma(track.velocity_low, seconds, fma(track.velocity, seconds, -coast))
-    moved, lost = two_sum(coast, bend * x * x)
-    return exact_sum(track.position, track.position_low, moved, small + lost)
+    straight, lost = two_sum(track.position, coast)
+    return straight, fma(bend, square, lost + (small + track.position_low))
+
+
+@formula
+def position_after(track: Any, seconds: float, scale: float) -> Exact:
+    straight, rest = position_parts(track, seconds, scale)
+    high, low = two_sum(straight, rest)
+    return Exact(high, low)
 
 
 @formula

@@ -121,13 +121,15 @@ class Fleet:
     def read(self, part: int, origin: Floats2D, dimensions: int) -> Floats2D:
         """Every ship's POSITION or VELOCITY."""
         out = np.empty((self.count, dimensions))
-        if self.count:
-            block, table, read = self.bodies.block, self.table, flight.read_ships.ready()
+        block, table, read = self.bodies.block, self.table, flight.read_ships.ready
+        if self.count >= 2 * _READS_A_THREAD:
             parallel(
-                lambda start, stop: read(block, table, start, part, origin, out[start:stop]),
+                lambda start, stop: read()(block, table, start, part, origin, out[start:stop]),
                 self.count,
                 _READS_A_THREAD,
             )
+        elif self.count:
+            read()(block, table, 0, part, origin, out)
         return out
 
     def plans_of(self, row: int) -> tuple[burns.Plan, ...]:

@@ -6,9 +6,11 @@ import math
 from typing import NamedTuple
 
 from gravitate.core.arrays import Floats, Floats2D, Table, write_point
+from gravitate.core.exact import two_sum
 from gravitate.core.kernel import formula, kernel
-from gravitate.core.lanes import spread
-from gravitate.core.vectors import dot
+from gravitate.core.lanes import WIDTH, spread
+from gravitate.core.scratch import stack_floats, stack_ints
+from gravitate.core.vectors import Vec, dot
 from gravitate.system.contact import core_of
 from gravitate.system.courses import plan_flight
 from gravitate.system.curves import (
@@ -17,14 +19,18 @@ from gravitate.system.curves import (
     as_vec,
     elapsed_in,
     exact_sum,
-    gap,
     move_start,
-    position_after,
+    position_parts,
+    set_term,
+    term,
     velocity_after,
 )
 from gravitate.system.layout import FLYING, NOBODY, UNPLANNED, ShipRow, body_of, head_of
 from gravitate.system.readout import POSITION, VELOCITY, body_part, load_exact, store_exact
 from gravitate.system.surfaces import plan_rest, seat_at, surface_velocity
+
+_REMEMBERED = 32  # Anchors whose place one read of many ships works out only once.
+_REMEMBERED_FLOATS = 2 * WIDTH * _REMEMBERED
 
 
 class Outlook(NamedTuple):
@@ -62,7 +68,7 @@ def _leave_segment(ship: ShipRow, seconds: float, time: float, time_low: float) 
         ship.core = core_of(ship)
         move_start(ship, seconds, ship.scale)
     ship.start, ship.start_low = time, time_low
-    ship.due, ship.length, ship.degree = UNPLANNED, 0.0, 1
+    ship.due, ship.length, ship.scale, ship.degree = UNPLANNED, 0.0, 1.0, 1
 
 
 @kernel
@@ -135,36 +141,56 @@ def _offset(block: Floats, ship: ShipRow, time: float, part: int) -> Exact:
         offset = seat if part == POSITION else surface_velocity(ground.spin, seat)
         return Exact(as_lanes(offset), spread(0.0))
     if part == POSITION:
-        return position_after(ship, elapsed_in(ship, time, 0.0), ship.scale)
+        straight, rest = position_parts(ship, elapsed_in(ship, time, 0.0), ship.scale)
+        return Exact(straight, rest)
     return velocity_after(ship, elapsed_in(ship, time, 0.0), ship.scale)
 
 
 @kernel
-def ship_part(block: Floats, ship: ShipRow, time: float, part: int) -> Exact:
-    """A ship's POSITION or VELOCITY in the system's frame."""
-    anchor = body_part(block, ship.anchor, elapsed_in(head_of(block), time, 0.0), part)
-    offset = _offset(block, ship, time, part)
-    return exact_sum(anchor.high, anchor.low, offset.high, offset.low)
+def _anchor_from(block: Floats, anchor: int, time: float, part: int, origin: Exact) -> Exact:
+    own = body_part(block, anchor, elapsed_in(head_of(block), time, 0.0), part)
+    return exact_sum(own.high, own.low, -origin.high, -origin.low)
+
+
+@formula
+def _rounded_sum(anchor: Exact, offset: Exact) -> Vec:
+    rounded, lost = two_sum(anchor.high, offset.high)
+    return as_vec(rounded + (offset.low + (lost + anchor.low)))
+
+
+@kernel
+def ship_part(block: Floats, ship: ShipRow, time: float, part: int, origin: Exact) -> Vec:
+    """A ship's POSITION or VELOCITY, less another."""
+    anchor = _anchor_from(block, ship.anchor, time, part, origin)
+    return _rounded_sum(anchor, _offset(block, ship, time, part))
 
 
 @kernel
 def read_motion(block: Floats, ships: Table[ShipRow], row: int, time: float, out: Floats2D) -> None:
+    ship, seconds = ships[row], elapsed_in(head_of(block), time, 0.0)
     for part in (POSITION, VELOCITY):
-        store_exact(out, part, ship_part(block, ships[row], time, part))
+        anchor = body_part(block, ship.anchor, seconds, part)
+        offset = _offset(block, ship, time, part)
+        high, low = two_sum(offset.high, offset.low)
+        store_exact(out, part, exact_sum(anchor.high, anchor.low, high, low))
 
 
 @kernel
 def read_ships(
     block: Floats, ships: Table[ShipRow], first: int, part: int, origin: Floats2D, out: Floats2D
 ) -> None:
-    """The positions or velocities of the rows from `first` on, less those of a motion."""
-    time = head_of(block).time
-    seconds, start = elapsed_in(head_of(block), time, 0.0), load_exact(origin, part)
-    known, anchor = NOBODY, Exact(spread(0.0), spread(0.0))
+    """`ship_part` for the rows from `first` on, at the clock's time."""
+    time, start = head_of(block).time, load_exact(origin, part)
+    known, anchors = stack_ints(_REMEMBERED), stack_floats(_REMEMBERED_FLOATS)
+    for slot in range(_REMEMBERED):
+        known[slot] = NOBODY - 1
     for index in range(len(out)):
         ship = ships[first + index]
-        if ship.anchor != known:
-            known, anchor = ship.anchor, body_part(block, ship.anchor, seconds, part)
+        slot = ship.anchor & (_REMEMBERED - 1)
+        if known[slot] != ship.anchor:
+            known[slot], anchor = ship.anchor, _anchor_from(block, ship.anchor, time, part, start)
+            set_term(anchors, 2 * slot, anchor.high)
+            set_term(anchors, 2 * slot + 1, anchor.low)
         offset = _offset(block, ship, time, part)
-        own = exact_sum(anchor.high, anchor.low, offset.high, offset.low)
-        write_point(out, index, as_vec(gap(own, start)))
+        anchor = Exact(term(anchors, 2 * slot), term(anchors, 2 * slot + 1))
+        write_point(out, index, _rounded_sum(anchor, offset))

@@ -44,10 +44,10 @@ class Member(Handle):
         return 0.0
 
     def _assign(self, name: str, part: int, value: Any) -> None:
-        vector = checks.vector(name, value, self._owner.dimensions)
-        motion = self._motion()
-        if vector != tuple(motion[part, :3].tolist()):
-            self._set_motion(with_part(motion, part, vector), part)
+        dimensions = self._owner.dimensions
+        vector = checks.vector(name, value, dimensions)
+        if list(vector[:dimensions]) != self._read(part, AT_ORIGIN).tolist():
+            self._set_motion(with_part(self._motion(), part, vector), part)
 
     @property
     def system(self) -> System:

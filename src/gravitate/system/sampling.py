@@ -7,7 +7,7 @@ import math
 from gravitate.core.arrays import Floats, Floats2D, InputFloats, Table, read_point, write_point
 from gravitate.core.kernel import kernel
 from gravitate.core.vectors import ZERO, dot, length, unit
-from gravitate.system.curves import Exact, as_vec, elapsed_in, gap
+from gravitate.system.curves import as_vec, elapsed_in, gap
 from gravitate.system.flight import ship_part
 from gravitate.system.layout import ShipRow, head_of
 from gravitate.system.readout import body_part
@@ -45,11 +45,12 @@ def sample(
         time = times[index]
         block = blocks[_latest(block_starts, time)]
         seconds = elapsed_in(head_of(block), time, 0.0)
+        start = body_part(block, origin, seconds, part)
         if subject == THE_SHIP:
-            own: Exact = ship_part(block, segments[_latest(segment_starts, time)], time, part)
+            value = ship_part(block, segments[_latest(segment_starts, time)], time, part, start)
         else:
-            own = body_part(block, subject, seconds, part)
-        write_point(out, index, as_vec(gap(own, body_part(block, origin, seconds, part))))
+            value = as_vec(gap(body_part(block, subject, seconds, part), start))
+        write_point(out, index, value)
 
 
 @kernel

@@ -171,6 +171,12 @@ def power_of_two(value: float) -> float:
 
 
 @formula
+def reciprocal(scale: float) -> float:
+    """One over a power of two, without waiting for a division."""
+    return float_from_bits(2 * _ONE - float_bits(scale))
+
+
+@formula
 def rough_log(value: float) -> int:
     """The logarithm to base two, rounded down."""
     return (float_bits(value) - _ONE) >> 52
