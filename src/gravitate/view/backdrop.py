@@ -83,6 +83,13 @@ class Backdrop:
             count += len(seen)
         if sum(map(len, corners)):
             seen, faces = np.vstack(points), np.vstack(corners)
+            # Agg smears a triangle that is seen edge on across the whole picture.
+            (ax, ay), (bx, by) = (seen[faces[:, 1:], :2] - seen[faces[:, :1], :2]).transpose(
+                1, 2, 0
+            )
+            faces = faces[np.abs(ax * by - ay * bx) > 1e-11 * self._width**2]
+            if not len(faces):
+                return
             far_first = faces[np.argsort(seen[faces, 2].sum(axis=1))]
             mesh = TriMesh(Triangulation(seen[:, 0], seen[:, 1], far_first), zorder=1.1)
             mesh.set(array=np.concatenate(shades), cmap=_SHADES, norm=Normalize(0.0, 1.0))

@@ -127,8 +127,8 @@ class Chart:
     def draw_orbits(self, last: Moment) -> None:
         """Dot in the orbits that the run was too short to close."""
         places = self._places(last)
-        for bond, ellipse in unfinished_orbits(self._trace):
-            points = self.panel.plane.project(ellipse)[:, :2] + places[bond.primary]
+        for bond, arc in unfinished_orbits(self._trace):
+            points = self.panel.plane.project(arc)[:, :2] + places[bond.primary]
             featured = bond.row in self._curves and bond.row not in self.panel.crowded
             if featured and self._in_view(points).all():
                 dots = {"linestyle": (0, (1, 3)), "linewidth": 0.8, "alpha": 0.6, "zorder": 1.7}

@@ -11,6 +11,7 @@ import numpy as np
 from gravitate.core.arrays import Floats, Floats2D
 from gravitate.files.export import scenery
 from gravitate.files.export.stage import Bond
+from gravitate.orbits import Orbit
 from gravitate.view import planes
 from gravitate.view.trace import Trace
 
@@ -78,16 +79,24 @@ def _paths(trace: Trace, group: slice) -> list[Floats2D]:
 
 
 def unfinished_orbits(trace: Trace) -> list[tuple[Bond, Floats2D]]:
-    """Points round each orbit that the run was too short to close, about its primary."""
+    """The rest of each orbit that the run was too short to close, about its primary."""
     found = []
     for bond in trace.last_bonds if len(trace.last_bonds) <= _MOST_ORBITS else ():
         orbit = bond.orbit
-        if orbit is None or not trace.plan.duration < orbit.period < math.inf:
+        if orbit is None or not trace.plan.duration < 0.9 * orbit.period < math.inf:
             continue
         if orbit.e < 0.99 and orbit.apoapsis < min(bond.sphere, 4.0 * math.hypot(*orbit.position)):
-            points = orbit.points(361)
-            found.append((bond, np.pad(points, ((0, 0), (0, 3 - points.shape[1])))))
+            found.append((bond, _rest_of(orbit, trace.plan.duration)))
     return found
+
+
+def _rest_of(orbit: Orbit, flown: float) -> Floats2D:
+    """Points from where it is now, onward to where it was some seconds ago."""
+    points = np.vstack([orbit.position, orbit.points(720), orbit.state(-flown)[0]])
+    angles = np.arctan2(points @ np.cross(orbit.normal, points[0]), points @ points[0]) % math.tau
+    angles[0] = 0.0
+    ahead = angles <= (angles[-1] if flown > 1e-6 * orbit.period else math.tau)
+    return np.asarray(points[ahead][np.argsort(angles[ahead])])
 
 
 def _boxed(points: Floats2D, margins: Floats | float) -> Floats2D:
@@ -113,9 +122,9 @@ def _overviews(trace: Trace, last: Floats2D, group: slice) -> list[Panel]:
         points = np.vstack([*paths, *named, dots[away <= limit]])
     else:
         points = np.vstack([*paths, dots])
-    for bond, ellipse in unfinished_orbits(trace):
+    for bond, arc in unfinished_orbits(trace):
         if group.start <= bond.row < group.stop:
-            points = np.vstack([points, ellipse + last[bond.primary]])
+            points = np.vstack([points, arc + last[bond.primary]])
     layout = np.vstack([points, *(corners.mean(axis=0) for corners in shapes)])
     clouds = [layout - layout.mean(axis=0)] if len(layout) else []
     if stage.gravity:
@@ -168,9 +177,9 @@ def _closer_orbits(trace: Trace, main: Panel) -> list[Panel]:
         for bond in bonds:
             if stage.alive[bond.row] and stage.alive[bond.primary]:
                 families.setdefault(bond.primary, {})[bond.row] = _bound_stretch(trace, bond, step)
-    for bond, ellipse in unfinished_orbits(trace):
+    for bond, arc in unfinished_orbits(trace):
         family = families[bond.primary]
-        family[bond.row] = np.vstack([family[bond.row], ellipse])
+        family[bond.row] = np.vstack([family[bond.row], arc])
     found: list[Panel] = []
     # A moon's panel enlarges a part of the one that features its planet.
     for primary in sorted(families, key=lambda row: -max(map(_reach, families[row].values()))):
