@@ -124,7 +124,10 @@ FOR_EVER = ("run", "solar", "--for", "1e9y")
         (("run", "solar", "planet"), "alone"),
         (("run", "pair.toml"), "--for 60s"),
         (("run", "typo.toml"), 'Did you mean "mass"'),
-        *((("run", "solar", "--for", bad), "--for") for bad in ("-1", "nan", "inf", "3 kg", "")),
+        *(
+            (("run", "solar", "--for", bad), "--for")
+            for bad in ("-1", "nan", "inf", "1e-320", "3 kg", "")
+        ),
         (("run", "solar", "--G", "x"), "--G"),
         (("run", "planet", "--for", "1e30y"), "last tick"),
         ((*FOR_EVER, "--out", "a.jpg"), ".png"),

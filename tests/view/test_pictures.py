@@ -80,6 +80,28 @@ def test_a_comet_is_followed_closely_round_its_periapsis():
     assert np.hypot(x, y) + 0.999 * x == pytest.approx(1 - 0.999**2, rel=0.01)
 
 
+def test_paths_lead_up_to_a_merge_and_only_the_survivors_goes_on():
+    system = gv.System(G=1)
+    system.add_body("Heavy", mass=2, radius=0.1, position=(-0.5, 0), velocity=(0, 0.3))
+    system.add_body("Light", mass=1, radius=0.1, position=(0.5, 0))
+    (chart,) = charts_of(traced(system, 5))
+    heavy, light = (trail.curve.times[[0, -1]] for trail in chart.trails(5, laps=8))
+    assert heavy.tolist() == [0, 5]
+    assert light == pytest.approx([0, 0.6], abs=0.05)
+    assert names_in(chart) == {"Heavy"}
+
+
+def test_nothing_of_a_shape_is_drawn_outside_its_panel():
+    world = gv.World(
+        [gv.Field(gv.Box((14, 14, 14), 2)), gv.Field(gv.Torus(10, 4), position=(27, 0))]
+    )
+    with theme.applied():
+        page = traced(world, 0).draw()
+        page.canvas.draw()
+    margin = np.asarray(page.canvas.buffer_rgba())[:250, :150]
+    assert (margin == margin[0, 0]).all()
+
+
 def test_names_in_a_crowd_cover_neither_each_other_nor_the_edge():
     orbits = [{"a": 1 + 0.01 * index, "mean_anomaly": 4 * index} for index in range(14)]
     (chart,) = charts_of(traced(star_with(*orbits, names=[f"Rock {n}" for n in range(14)]), 0.1))

@@ -74,6 +74,8 @@ def run(
     paths = out or []
     outputs.check(paths)
     seconds = None if duration is None else quantities.duration("--for", duration)
+    if seconds:
+        checks.positive("--for", seconds)
     step = _span("--every", every, paths, ".csv", ".npz")
     length = _span("--playback", playback, paths, ".gif", ".glb")
     if length is not None:

@@ -49,7 +49,7 @@ class Backdrop:
         lined = [
             f for f in whole if self._panel.flat or f.inside or not (f.solid and _is_closed(f))
         ]
-        for field in [*cut, *lined][:_MOST_OUTLINES]:
+        for field in cut[:_MOST_OUTLINES] + (lined if len(lined) <= _MOST_OUTLINES else []):
             self._outline(field, field in cut)
         self._arrows(gravity, fields, whole)
         return [artist for artist in self._axes.get_children() if artist not in before]
@@ -67,7 +67,7 @@ class Backdrop:
     def _shade(self, fields: list[Field], detail: int) -> None:
         points, corners, shades, count = [], [], [], 0
         for field in fields:
-            vertices, faces = scenery.triangles(field, detail, 1.0)
+            vertices, faces = scenery.triangles(field.shape, detail, 1.0)
             position, axes = scenery.frame(field)
             seen = self._panel.plane.project(vertices @ axes + position)
             normals = self._panel.plane.project(vertex_normals(vertices, faces) @ axes)

@@ -152,7 +152,8 @@ class Chart:
         largest = moment.radii[rows].max(initial=0.0)
         shares = np.cbrt(moment.radii[rows] / largest) if largest else np.ones(len(rows))
         least = np.maximum(_LARGEST_DOT * shares, _SMALLEST_DOT)
-        least = np.minimum(least, 3.6) if self._stage.tick else least
+        if self._stage.tick:  # No ball is a sun.
+            least = np.minimum(least, 3.6 if len(rows) <= _MOST_NAMES else _SMALLEST_DOT)
         minor = self._specks[rows]
         least[minor] = np.clip(55.0 / math.sqrt(len(rows) + 1), 0.45, 1.8)
         sizes = np.maximum(moment.radii[rows] * self._scale / self._pixels, least)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from gravitate.files.export import scenery
 from gravitate.files.export.recording import Plan, Sampler
 from gravitate.files.export.stage import Stage
 from gravitate.view import moments, theme
@@ -64,7 +65,7 @@ class Gif(Sampler):
         self._trace.finish()
         with theme.applied():
             page = Page(self._trace, self._moments[-1], dpi=72)
-            moving = any(f.velocity.any() or f.spin.any() for f in self.stage.gravity or ())
+            moving = any(map(scenery.moves, self.stage.gravity or ()))
             page.draw_whole_paths()
             for chart in page.charts:
                 fields = chart.draw_fields(self._moments[-1])

@@ -66,6 +66,7 @@ class Trace(Recorder):
         self.first_bonds = self._bonds()
         self.due = plan.start
         self._samples: list[Frame] = []
+        self._lifetimes = np.zeros(len(self.rows), int)  # In samples.
         self._spare = _SPARE_SAMPLES
         self._shortest = max(stage.tick, plan.duration * 1e-9, 4.0 * math.ulp(plan.end))
 
@@ -85,6 +86,7 @@ class Trace(Recorder):
             step = seconds * _AIMED_BEND / max(bend, _AIMED_BEND / 2.0)
         if not self._samples or time > self._samples[-1].time:
             self._samples.append(frame)
+            self._lifetimes += self.stage.alive[self.rows]
         affordable = (plan.end - time) / _SPARE_SAMPLES
         if step < affordable:
             self._spare -= 1
@@ -110,11 +112,14 @@ class Trace(Recorder):
     def curve(self, row: int, centre: int | None, tolerance: float) -> Curve:
         """Its path, filled in by cubics. Where it may be off by `tolerance`, it is broken."""
         places, paces = self.samples(row, centre), self._about(self._velocities, row, centre)
-        moved, seconds = np.diff(places, axis=0), np.diff(self.times)[:, None]
+        lived = self._lifetimes[np.searchsorted(self.rows, row)]
+        places, paces, times = places[: lived or 1], paces[: lived or 1], self.times[: lived or 1]
+        moved, seconds = np.diff(places, axis=0), np.diff(times)[:, None]
         bend, miss = _bends(moved, paces[:-1], paces[1:], seconds)
-        # A cubic would overshoot a bounce or a burn, so those get straight lines.
+        # A cubic would overshoot a bounce or a burn, so a lone kink gets a straight line.
         smooth = bend < _WORST_BEND
-        lost = ~smooth & (miss > tolerance)
+        runs = np.convolve(np.pad(~smooth, 1), np.ones(3), "valid")[: len(smooth)] > 1.0
+        lost = ~smooth & runs & (miss > tolerance)
         pieces = np.where(smooth, np.maximum(np.ceil(bend / _DRAWN_BEND), 1), 1 + lost).astype(int)
         at = np.repeat(np.arange(len(pieces)), pieces)
         share = ((np.arange(len(at)) - (np.cumsum(pieces) - pieces)[at]) / pieces[at])[:, None]
@@ -122,5 +127,5 @@ class Trace(Recorder):
         bulge = share * (1.0 - share) * ((1.0 - share) * leaving - share * arriving)
         points = places[at] + share * moved[at] + bulge
         points[lost[at] & (share[:, 0] > 0.0)] = np.nan
-        times = self.times[at] + (share * seconds[at])[:, 0]
-        return Curve(np.append(times, self.times[-1]), np.vstack([points, places[-1]]))
+        between = times[at] + (share * seconds[at])[:, 0]
+        return Curve(np.append(between, times[-1]), np.vstack([points, places[-1]]))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from gravitate.core.arrays import Floats, Floats2D
-from gravitate.fields import Capsule, Field, Sphere
+from gravitate.fields import Capsule, Field, Shape, Sphere
 from gravitate.files.export import scenery
 from gravitate.files.export.gltf import Document
 from gravitate.files.export.looks import color, visible
@@ -46,13 +47,17 @@ class Glb(Sampler):
         self._turns = np.empty((self.count, nodes, 4), np.float32)
         self._radii = np.empty((self.count, len(stage)))
         self._alive = np.empty((self.count, len(stage)), bool)
+        fields = dict(enumerate(self._fields, len(stage)))
+        for node, field in fields.items():
+            self._places[:, node], self._turns[:, node] = scenery.pose(field)
+        self._moving = {node: field for node, field in fields.items() if scenery.moves(field)}
 
     def sample(self) -> None:
         key, stage, objects = self.taken, self.stage, len(self.stage)
         self._times[key], self._places[key, :objects], _ = stage.read()
         self._turns[key, :objects] = stage.rotations()
         self._radii[key], self._alive[key] = stage.radii, stage.alive
-        for node, field in enumerate(self._fields, objects):
+        for node, field in self._moving.items():
             self._places[key, node], self._turns[key, node] = scenery.pose(field)
 
     def finish(self) -> None:
@@ -70,40 +75,44 @@ class Glb(Sampler):
         sizes = (self._shown_radii(reach) * self._alive)[keys] * scale
 
         document = Document()
-        timeline = document.timeline(seconds[keys])
+        timeline, meshes = document.timeline(seconds[keys]), self._meshes(document, scale, reach)
+        for node, mesh in enumerate(meshes):
+            tracks = {"translation": places[:, node], "rotation": turns[:, node]}
+            if node < objects:
+                tracks["scale"] = np.repeat(sizes[:, node, None], 3, axis=1)
+                name = stage.names[node]
+                extras = {"kind": stage.kinds[node], "radius": self._radii[0, node]}
+            else:
+                name, extras = scenery.name(self._fields[node - objects]), {"kind": "field"}
+            document.node(timeline, tracks, name=visible(name), mesh=mesh, extras=extras)
+        mapping = {"origin": origin.tolist(), "scale": scale, "start": self._times[0]}
+        document.write(self.file, visible(self.plan.title), {**mapping, "speed": speed})
+
+    def _meshes(self, document: Document, scale: float, reach: float) -> Iterator[int]:
+        """One for each node. Those that look alike share theirs."""
         material = functools.cache(document.material)
 
         @functools.cache
-        def geometry(height: float) -> dict[str, Any]:
+        def figure(height: float) -> dict[str, Any]:
             """A ball of radius 1, or a walker of that radius who stands on the origin."""
             shape = Capsule(1.0, height - 2.0) if height > 2.0 else Sphere(1.0)
-            vertices, faces = shape.triangles(32 if objects < 500 else 12)
+            vertices, faces = shape.triangles(32 if len(self.stage) < 500 else 12)
             return document.geometry(self._y_up(vertices + (0.0, 0.0, height / 2.0)), faces)
 
-        mesh = functools.cache(lambda height, tint: document.mesh(geometry(height), material(tint)))
-        for node in range(places.shape[1]):
-            tracks = {"translation": places[:, node], "rotation": turns[:, node]}
-            if node < objects:
-                radius, height = float(self._radii[0, node]), float(stage.heights[node])
-                tracks["scale"] = np.repeat(sizes[:, node, None], 3, axis=1)
-                name, extras = stage.names[node], {"kind": stage.kinds[node], "radius": radius}
-                look = mesh(height and height / radius, color(node))
-            else:
-                field = self._fields[node - objects]
-                name, extras = scenery.name(field), {"kind": "field"}
-                vertices, faces = scenery.triangles(field, 64, plane_size=4.0 * reach)
-                surface = material(_GROUND, 0.25 if field.inside or not field.solid else 1.0)
-                look = document.mesh(
-                    document.geometry(self._y_up(vertices * scale), faces), surface
-                )
-            document.node(timeline, tracks, name=visible(name), mesh=look, extras=extras)
-        mapping = {
-            "origin": origin.tolist(),
-            "scale": scale,
-            "start": self._times[0],
-            "speed": speed,
-        }
-        document.write(self.file, visible(self.plan.title), mapping)
+        @functools.cache
+        def ground(shape: Shape, opacity: float) -> int:
+            detail = 96 if len(self._fields) < 50 else 24
+            vertices, faces = scenery.triangles(shape, detail, plane_size=4.0 * reach)
+            geometry = document.geometry(self._y_up(vertices * scale), faces)
+            return document.mesh(geometry, material(_GROUND, opacity))
+
+        tinted = functools.cache(lambda height, tint: document.mesh(figure(height), material(tint)))
+        for row, (height, radius) in enumerate(
+            zip(self.stage.heights, self._radii[0], strict=True)
+        ):
+            yield tinted(height and height / radius, color(row))
+        for field in self._fields:
+            yield ground(field.shape, 0.25 if field.inside or not field.solid else 1.0)
 
     def _y_up(self, vectors: Any) -> Any:
         """Points or quaternions in glTF's axes. A 2D scene stands upright, facing the viewer."""

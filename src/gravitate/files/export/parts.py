@@ -66,6 +66,16 @@ class Bodies(Part):
         return self.handles[index] if self.handles[index].alive else None
 
 
+class Ships(Part):
+    kind = "ship"
+
+    def motion(self) -> tuple[Floats2D, Floats2D]:
+        return self.owner.ship_positions(), self.owner.ship_velocities()
+
+    def member(self, index: int) -> Any:
+        return self.handles[index]
+
+
 class Balls(Part):
     kind = "ball"
 
@@ -101,5 +111,5 @@ def parts_of(owner: World | System) -> list[Part]:
     if isinstance(owner, World):
         parts = [Balls(owner, owner.balls), Walkers(owner, owner.walkers)]
     else:
-        parts = [Bodies(owner, owner.bodies)]
+        parts = [Bodies(owner, owner.bodies), Ships(owner, owner.ships)]
     return [part for part in parts if len(part.handles)]

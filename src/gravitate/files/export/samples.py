@@ -17,7 +17,7 @@ from gravitate.files.export.recording import Plan, Sampler, round_up
 from gravitate.files.export.stage import Stage
 
 _USUAL_SAMPLES = 2000
-_USUAL_ROWS = 1_000_000
+_USUAL_ROWS = 250_000
 _ROWS_AT_ONCE = 4096
 # Where decimals have commas, a spreadsheet starts a new cell at each semicolon.
 _FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[-=+@])""")

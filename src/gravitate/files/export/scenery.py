@@ -6,12 +6,16 @@ import numpy as np
 
 from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.vectors import Quat, Vec, rotate
-from gravitate.fields import Field, Plane
+from gravitate.fields import Field, Plane, Shape
 from gravitate.fields.shape import Triangles
 
 
 def is_drawn(field: Field) -> bool:
     return field.enabled and field.shape is not None
+
+
+def moves(field: Field) -> bool:
+    return bool(field.velocity.any() or field.spin.any())
 
 
 def name(field: Field) -> str:
@@ -38,8 +42,7 @@ def bounds(field: Field) -> Floats2D:
     return corners
 
 
-def triangles(field: Field, detail: int, plane_size: float) -> Triangles:
-    """Its surface in its own frame. An endless plane is cut to a square."""
-    shape = field.shape
+def triangles(shape: Shape | None, detail: int, plane_size: float) -> Triangles:
+    """A drawn field's surface in its own frame. An endless plane is cut to a square."""
     assert shape is not None
     return shape.triangles(4, plane_size) if isinstance(shape, Plane) else shape.triangles(detail)
