@@ -97,8 +97,33 @@ def test_a_gif_moves_and_lasts_as_long_as_asked(command, scene):
     assert min(right - left, bottom - top) > 100
 
 
+def test_a_ship_is_listed_with_its_burn_and_its_crash(command):
+    system = gv.System(G=1)
+    home = system.add_body("Home", mass=1, radius=0.5)
+    system.add_ship(orbit=gv.Orbit(home, a=1)).burn(at=1, prograde=-1)
+    gv.save(system, "ship.grav")
+    outputs = [word for kind in ("png", "glb", "csv") for word in ("--out", f"a.{kind}")]
+    result = json.loads(command("run", "ship.grav", "--for", "3", "--json", *outputs).out)
+    burn, crash = result["events"]
+    assert (burn["kind"], burn["subject"], burn["time"]) == ("burn", "ship #0", 1)
+    # A fall from rest at r = 1 to r = 1/2.
+    assert (crash["other"], crash["speed"]) == ("Home", pytest.approx(math.sqrt(2)))
+    assert result["objects"][1]["kind"] == "ship"
+    assert math.hypot(*result["objects"][1]["position"]) == pytest.approx(0.5)
+
+
+def test_several_horizons_files_make_one_run(command, shared_data):
+    names = ("earth_ssb_aud_csv_2018.txt", "sun_ssb_aud_csv_2018.txt")
+    files = [str(shared_data / "horizons" / name) for name in names]
+    status, out, _ = command("run", *files, "--for", "1d", "--json")
+    places = {each["name"]: each["position"] for each in json.loads(out)["objects"]}
+    assert status == 0
+    assert math.dist(places["Earth"], places["Sun"]) == pytest.approx(gv.AU, rel=0.02)
+
+
 def test_a_table_runs_with_its_options_and_its_notes_go_to_stderr(command):
     Path("moons.csv").write_text("name,mass,a,discoverer\nRock,1000,1e7,unknown\n")
+    assert '--units "SI"' in command("run", "moons.csv", "--around", "Earth").err
     options = ("--around", "Earth", "--units", "SI", "--for", "1h", "--json")
     status, out, err = command("run", "moons.csv", *options)
     earth, rock = json.loads(out)["objects"]
@@ -123,6 +148,7 @@ FOR_EVER = ("run", "solar", "--for", "1e9y")
         (("run", "."), "directory"),
         (("run", "solar", "planet"), "alone"),
         (("run", "pair.toml"), "--for 60s"),
+        (("run", "solar", "--around", "Sun"), "--around, --units and --G are only for tables"),
         (("run", "typo.toml"), 'Did you mean "mass"'),
         *(
             (("run", "solar", "--for", bad), "--for")

@@ -41,7 +41,7 @@ class Summary:
         stage, plan = self._stage, self._plan
         clock = time_unit(plan.end, stage.units_per_meter)
         cast = ", ".join(counted(count, kind) for kind, count in Counter(stage.kinds).items())
-        show(f"{plan.title}: {cast or 'no objects'} at t = {clock.show(plan.end, 8)}", "bold")
+        show(f"{plan.title}: {cast or 'no objects'} at t = {clock.show(plan.end, 6)}", "bold")
         if len(stage):
             show("")
             self._print_objects()

@@ -3,6 +3,7 @@
 # ruff: noqa: UP007 (Typer 0.12 cannot read `str | None`.)
 
 import contextlib
+import re
 import tempfile
 from pathlib import Path
 from time import perf_counter
@@ -83,7 +84,7 @@ def run(
     if true_size:
         outputs.require_format("--true-size", paths, ".glb")
 
-    loaded = loading.read(*sources, around=around, units=units, G=constant)
+    loaded = _read(sources, around=around, units=units, G=constant)
     if not overwrite:
         outputs.spare_inputs(paths, loaded.paths)
     seconds = loaded.duration if seconds is None else seconds
@@ -101,6 +102,17 @@ def run(
         report.print()
     for path in paths:
         terminal.say(f"Wrote {path}")
+
+
+def _read(sources: list[str], **keywords: Any) -> loading.Loaded:
+    """Load, with any advice about the keywords of `load` put in terms of our options."""
+    try:
+        return loading.read(*sources, **keywords)
+    except ValueError as error:
+        message = re.sub(r'\b(around|units)=(?=")', r"--\1 ", str(error))
+        if "units=" in message or "--around" in message:
+            message = re.sub(r"\b(around|units|G)=", r"--\1", message)
+        raise ValueError(message) from None
 
 
 def _span(option: str, text: str | None, paths: list[Path], *suffixes: str) -> float | None:

@@ -6,25 +6,23 @@ import math
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import Formatter, MaxNLocator
 
 from gravitate.core.arrays import Floats2D
 from gravitate.files.export import scenery
 from gravitate.files.export.looks import color
-from gravitate.view import labels, theme
+from gravitate.view import dots, labels, theme
 from gravitate.view.backdrop import Backdrop
 from gravitate.view.measures import Unit, length_unit
 from gravitate.view.moments import Moment
 from gravitate.view.panels import SWARM, Panel, unfinished_orbits
 from gravitate.view.trace import Curve, Trace
-from gravitate.view.trails import Trail
+from gravitate.view.trails import MINOR, Trail
 
 _MARGIN = 1.14
-_MOST_NAMES = 30
-_GLOW = np.linspace(0.15, 1.7, 10)[:, None]  # Rings round a dot, in its radii.
-_LARGEST_DOT, _SMALLEST_DOT = 5.5, 2.4  # Radii in points, of what is too small to see.
+_MOST_NAMES, _BUSY = 30, 12
+_ROOMY = 28.0  # The radius in points from which a thing has its name written within it.
 
 
 class _Ticks(MaxNLocator):
@@ -63,7 +61,6 @@ class Chart:
         )
         """Pixels in a unit of length."""
         self._half = axes.bbox.size / 2.0 / self._scale
-        self._type_size = 11.0 if axes.bbox.width > 300.0 * self._pixels else 9.0
         self._set_axes()
         self._backdrop = Backdrop(axes, panel)
         self.has_dotted_orbits = False
@@ -75,6 +72,13 @@ class Chart:
             for row in trace.rows.tolist()
             if panel.group.start <= row < panel.group.stop and row != panel.centre
         }
+        ends = {row: curve.points[-1] for row, curve in self._curves.items()}
+        shown = [
+            end for row, end in ends.items() if row not in panel.crowded and not self._specks[row]
+        ]
+        self._is_busy = self._in_view(np.reshape(shown, (-1, 2))).sum() > _BUSY
+        small = self._is_busy or axes.bbox.width < 300.0 * self._pixels
+        self._type_size = 9.0 if small else 11.0
 
     def _set_axes(self) -> None:
         axes, middle = self.axes, self.panel.middle[:2]
@@ -111,16 +115,13 @@ class Chart:
 
     def trails(self, until: float, laps: float) -> list[Trail]:
         """The paths in view, each at most `laps` times round the panel."""
-        trails, many = [], len(self._curves) > _MOST_NAMES
+        trails = []
         for row, whole in self._curves.items():
             curve = whole.tail(until, laps * math.tau * self.panel.size)
             moved = (curve.points != curve.points[:1]).any()
             if moved and self._in_view(curve.points).any() and not self._hidden(row):
-                named = (
-                    self._stage.named[row]
-                    and self._stage.named[self.panel.group].sum() < _MOST_NAMES
-                )
-                weight = 0.45 if row in self.panel.crowded or (many and not named) else 1.0
+                minor = row in self.panel.crowded or self._specks[row]
+                weight = MINOR if minor else 0.6 if self._is_busy else 1.0
                 trails.append(Trail(curve, theme.DIM if self._specks[row] else color(row), weight))
         return trails
 
@@ -131,8 +132,8 @@ class Chart:
             points = self.panel.plane.project(arc)[:, :2] + places[bond.primary]
             featured = bond.row in self._curves and bond.row not in self.panel.crowded
             if featured and self._in_view(points).all():
-                dots = {"linestyle": (0, (1, 3)), "linewidth": 0.8, "alpha": 0.6, "zorder": 1.7}
-                self.axes.plot(*points.T, color=color(bond.row), **dots)
+                style = {"linestyle": (0, (1, 3)), "linewidth": 0.8, "alpha": 0.6, "zorder": 1.7}
+                self.axes.plot(*points.T, color=color(bond.row), **style)
                 self.has_dotted_orbits = True
 
     def _hidden(self, row: int) -> bool:
@@ -149,49 +150,34 @@ class Chart:
         places, rows = self._places(moment), np.arange(len(moment.alive))[self.panel.group]
         rows = rows[moment.alive[rows] & self._in_view(places[rows], moment.radii[rows])]
         rows = rows[~np.isin(rows, list(self.panel.crowded))]
-        largest = moment.radii[rows].max(initial=0.0)
-        shares = np.cbrt(moment.radii[rows] / largest) if largest else np.ones(len(rows))
-        least = np.maximum(_LARGEST_DOT * shares, _SMALLEST_DOT)
+        rows = rows[np.argsort(-moment.radii[rows], kind="stable")]
+        specks, rows = rows[self._specks[rows]], rows[~self._specks[rows]]
+        radii = moment.radii * (self._scale / self._pixels)
+        largest = dots.LARGE
         if self._stage.tick:  # No ball is a sun.
-            least = np.minimum(least, 3.6 if len(rows) <= _MOST_NAMES else _SMALLEST_DOT)
-        minor = self._specks[rows]
-        least[minor] = np.clip(55.0 / math.sqrt(len(rows) + 1), 0.45, 1.8)
-        sizes = np.maximum(moment.radii[rows] * self._scale / self._pixels, least)
-        tints = to_rgba_array([color(row) for row in rows[~minor]]).reshape(-1, 4)
-        dots, radii = places[rows[~minor]], sizes[~minor]
-        drawn = []
-        if minor.any():
-            speeds = moment.speeds[rows[minor]]
-            fastest = np.quantile(speeds, 0.98) or 1.0
-            shades = theme.SPEEDS(speeds / fastest)
-            drawn.append(self._scatter(places[rows[minor]], sizes[minor], shades, 2.5))
-        if len(dots) <= _MOST_NAMES:
-            halos = (radii + _GLOW * np.minimum(radii, _LARGEST_DOT)).ravel()
-            mist = np.tile(tints * (1.0, 1.0, 1.0, 0.03), (len(_GLOW), 1))
-            drawn.append(self._scatter(np.tile(dots, (len(_GLOW), 1)), halos, mist, 1.9))
-        order = np.argsort(-radii, kind="stable")
-        drawn.append(self._scatter(dots[order], radii[order], tints[order], 3))
+            largest = dots.SMALL if self._is_busy else dots.MEDIUM
+        sizes = np.maximum(radii[rows], dots.least_radii(radii[rows], largest))
+        drawn = dots.draw(self.axes, places[rows], sizes, list(map(color, rows)))
+        if len(specks):
+            speeds = moment.speeds[specks]
+            drawn.append(dots.draw_specks(self.axes, places[specks], radii[specks], speeds))
 
-        discs = np.column_stack([self.axes.transData.transform(dots), radii * self._pixels])
+        discs = np.column_stack([self.axes.transData.transform(places[rows]), sizes * self._pixels])
         ink = np.vstack(
             [np.empty((0, 2)), *(_evenly(trail.curve.points) for trail in trails[:_MOST_NAMES])]
         )
         inked = self.axes.transData.transform(ink)
-        room = labels.Room(self.axes.bbox.padded(-3).get_points(), discs, inked)
+        room = labels.Room(self.axes.bbox.padded(-3).get_points(), discs[sizes <= _ROOMY], inked)
         for panel in closer:
             drawn.append(self._frame(panel, moment))
             box = drawn[-1].get_window_extent()
             if box.width < 0.2 * self.axes.bbox.width:
                 room.reserve(box.get_points().mean(axis=0), box.size / 2.0)
-        order = np.lexsort((-radii, ~self._stage.named[rows[~minor]]))
-        for index in order[:_MOST_NAMES]:
-            row = rows[~minor][index]
-            if self._stage.named[row] or len(order) <= 12:
-                drawn += self._name(room, self._stage.names[row], discs[index], color(row))
+        for index in np.argsort(~self._stage.named[rows], kind="stable")[:_MOST_NAMES]:
+            row, roomy = rows[index], sizes[index] > _ROOMY
+            if self._stage.named[row] or not self._is_busy:
+                drawn += self._name(room, self._stage.names[row], discs[index], color(row), roomy)
         return drawn + self._name_fields(room, moment)
-
-    def _scatter(self, places: Floats2D, radii: Any, tints: Any, layer: float) -> Any:
-        return self.axes.scatter(*places.T, (2.0 * radii) ** 2, tints, linewidths=0, zorder=layer)
 
     def _frame(self, closer: Panel, moment: Moment) -> Any:
         middle = closer.middle[:2] if closer.centre is None else self._places(moment)[closer.centre]
@@ -210,7 +196,7 @@ class Chart:
                     self.axes.transData.transform(middle[:2]), half.min() * self._scale
                 )
                 # A large solid has room for its name within it.
-                roomy = field.distance(field.position) < -28.0 * self._pixels / self._scale
+                roomy = field.distance(field.position) < -_ROOMY * self._pixels / self._scale
                 if self._in_view(middle[None, :2])[0]:
                     drawn += self._name(room, scenery.name(field), disc, theme.EDGE, roomy)
         return drawn

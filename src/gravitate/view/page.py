@@ -109,7 +109,9 @@ class Page:
         plan, metre = self._trace.plan, self._trace.stage.units_per_meter
         for chart in self.charts:
             notes = []
-            starts = [t.curve.times[0] for t in chart.trails(plan.end, _LAPS) if t.weight == 1.0]
+            starts = [
+                t.curve.times[0] for t in chart.trails(plan.end, _LAPS) if t.weight > trails.MINOR
+            ]
             if still and starts and max(starts) > self._trace.times[0]:
                 span, more = plan.end - max(starts), " or more" if starts[1:] else ""
                 notes.append(f"last {time_unit(span, metre).show(span, 2)}{more}")

@@ -186,7 +186,7 @@ def _closer_orbits(trace: Trace, main: Panel) -> list[Panel]:
         homes = [panel for panel in found if primary in _featured(trace, panel)]
         outer, paths = homes[-1] if homes else main, families[primary]
         while paths := {r: p for r, p in paths.items() if 0 < _reach(p) < _TOO_SMALL * outer.size}:
-            size = max(*map(_reach, paths.values()), stage.radii[primary])
+            size = max(*map(_reach, paths.values()), 1.3 * stage.radii[primary])
             plane = planes.views(planes.spread(list(paths.values())))[0]
             title = f"Around {stage.names[primary]}"
             outer = Panel(

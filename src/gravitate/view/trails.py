@@ -13,6 +13,9 @@ from matplotlib.colors import to_rgba
 from gravitate.core.arrays import Floats2D
 from gravitate.view.trace import Curve
 
+MINOR = 0.45
+"""The weight of a trail that is not what its panel is about."""
+
 _STEPS = 32  # From faint to bright.
 _THIN, _THICK = 0.8, 1.8
 
@@ -30,7 +33,7 @@ def _strokes(trail: Trail, least: float) -> Iterator[tuple[Floats2D, float, floa
     lap = trail.curve.tail(times[-1], 0.92 * math.pi * np.ptp(points, axis=0).max()).points
     yield points[: len(points) - len(lap) + 1], least, _THIN
     lengths = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(lap, axis=0), axis=1)))
-    cuts = np.linspace(0.0, lengths[-1], (_STEPS if trail.weight > 0.5 else _STEPS // 4) + 1)
+    cuts = np.linspace(0.0, lengths[-1], (_STEPS if trail.weight > MINOR else _STEPS // 4) + 1)
     ends = np.unique(np.searchsorted(lengths, cuts))
     for start, stop in zip(ends[:-1], ends[1:], strict=True):
         share = (lengths[stop] / lengths[-1]) ** 2
