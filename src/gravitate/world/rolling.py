@@ -188,12 +188,15 @@ def _seated(
     if ground != NONE:
         touch = gap_to(fields, rules, ground, position, probe, time)
         drift = surface_velocity(fields.rows[ground], position, time)
-        if touch.amount > 0.5 * load * rules.tick + 2.0 * near:
+        slack = near * (0.05 if ground == ball.ground else 2.0)  # A landing stops a little short.
+        if touch.amount > 0.5 * load * rules.tick + slack:
             ground = NONE
         elif dot(touch.normal, normal) > _SMOOTH:
             position -= touch.normal * touch.amount
             drift = surface_velocity(fields.rows[ground], position, time)
             if dot(velocity - drift, touch.normal) < fall + load:
+                if length(velocity - drift) > fall:  # Its support was along the mean normal.
+                    velocity += (touch.normal - normal) * (0.5 * load)
                 velocity = _bent(velocity, drift, normal, touch.normal)
                 ball.squeeze = dot(velocity - course.velocity, touch.normal)
             normal = touch.normal
@@ -206,7 +209,10 @@ def _seated(
         position -= touch.normal * touch.amount
         drift = surface_velocity(fields.rows[touch.field], position, time)
         # A faster ball keeps its speed, to bounce at the start of the next tick.
-        if dot(drift - velocity, touch.normal) <= _LEAST_BOUNCE * fall:
+        approach = dot(drift - velocity, touch.normal)
+        if approach <= _LEAST_BOUNCE * fall:
+            if ground == NONE and approach >= 0.0:
+                ground = touch.field
             count = add_plane(planes, count, touch.field, touch.normal, drift)
             velocity = confined(velocity, planes, count)
     return Course(position, velocity, spin, ground, normal, load)

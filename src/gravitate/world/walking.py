@@ -91,17 +91,17 @@ def _set_gait(walker: WalkerRow, seconds: float) -> None:
 @kernel
 def _jump_speed(fields: Fields, rules: Rules, walker: WalkerRow, centre: Vec, time: float) -> float:
     """The speed that the pull on the way up will just have used by `jump_height`."""
-    rise, work, most = walker.jump_height / _JUMP_SAMPLES, 0.0, 0.0
+    rise, work, against = walker.jump_height / _JUMP_SAMPLES, 0.0, STANDARD_GRAVITY * rules.metre
     motion = fields.rows[walker.last_ground].motion
     turn, hub = motion.spin * RADIANS_PER_DEGREE, position_at(motion, time)
     for sample in range(_JUMP_SAMPLES):
         point = centre + walker.level * (rise * (sample + 0.5))
         pull = _felt(fields, rules, point, time).steady - cross(turn, cross(turn, point - hub))
-        work -= dot(pull, walker.level) * rise
-        most = max(most, work)
-    if most == 0.0:
-        most = STANDARD_GRAVITY * rules.metre * walker.jump_height
-    return math.sqrt(2.0 * most)
+        # Where the pull ends or another planet's takes over, it jumps as if this one went on.
+        if dot(pull, walker.level) < 0.0:
+            against = -dot(pull, walker.level)
+        work += against * rise
+    return math.sqrt(2.0 * work)
 
 
 @kernel
@@ -155,6 +155,15 @@ def _round_the_planet(
 
 
 @kernel
+def _not_into(motion: Vec, slope: Vec, level: Vec) -> Vec:
+    """A level motion, less what would climb a steep slope that has this normal."""
+    if dot(slope, level) <= 0.02:
+        return motion
+    upright = unit(across(slope, level))
+    return motion - upright * min(dot(motion, upright), 0.0)
+
+
+@kernel
 def _fly(
     fields: Fields,
     rules: Rules,
@@ -168,9 +177,7 @@ def _fly(
     """Fall, steer, and slide down whatever is too steep to stand on."""
     seconds, begin, time = rules.tick, tick * rules.tick, (tick + 1) * rules.tick
     up, forward, level, wish = walker.up, walker.forward, walker.level, _wished(walker)
-    if dot(wall, level) > 0.02:  # Steering into a steep slope must not climb it.
-        upright = unit(across(wall, level))
-        wish -= upright * min(dot(wish, upright), 0.0)
+    wish = _not_into(wish, wall, level)
     # Steering changes only its own share of the velocity, so it never brakes a throw or a ride.
     most = walker.air_control * _FULL_CONTROL * max(walker.speed, length(walker.gait)) * seconds
     change = _limited(wish - walker.gait, most)
@@ -193,7 +200,10 @@ def _fly(
         walker.up, walker.forward = up, forward
     track.velocity = velocity
     if found.field == NONE and count:
-        walker.gait = across(confined(walker.gait, planes, count), walker.level)
+        # Its own run stops against a slope as against a wall, and so gains it no height.
+        checked = _not_into(walker.gait, walker.wall_normal, walker.level)
+        velocity += checked - walker.gait
+        walker.gait = across(confined(checked, planes, count), walker.level)
         for index in range(count):
             drift = surface_velocity(fields.rows[planes[index].field], found.point, time)
             planes[index].speed = dot(drift, planes[index].normal)
