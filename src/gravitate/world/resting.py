@@ -6,7 +6,7 @@ import math
 
 from gravitate.core.arrays import Table
 from gravitate.core.exact import RADIANS_PER_DEGREE
-from gravitate.core.kernel import kernel
+from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Vec, length
 from gravitate.fields.index import next_field, solids_near
 from gravitate.fields.poses import (
@@ -17,12 +17,18 @@ from gravitate.fields.poses import (
     to_world,
     turning_speed,
 )
-from gravitate.fields.tables import NONE, FieldRow, Fields
+from gravitate.fields.tables import INVERSE_SQUARE, NONE, SPHERE, FieldRow, Fields
 from gravitate.world.contact import Probe, gap_to
 from gravitate.world.tables import NEVER, Rules, Track
 from gravitate.world.watching import is_watched
 
 _NAP = 0.1  # Where fields move, what rests checks the pull on it this often, in seconds.
+
+
+@formula
+def _is_plain_planet(field: FieldRow) -> bool:
+    sphere = (field.shape.kind == SPHERE) & (field.scale == field.shape.rounding)
+    return sphere & (field.falloff == INVERSE_SQUARE) & (not field.bounded) & (not field.inside)
 
 
 @kernel
@@ -33,8 +39,11 @@ def survey(fields: Fields, table: Table[Rules], alone: bool) -> bool:
     """
     rules = table[0]
     rules.pace, rules.moving, rules.watching = 0.0, False, False
+    rules.newtonian = not (fields.sparse or fields.nearest)
     for row in range(len(fields.rows)):
         field = fields.rows[row]
+        if field.pulls:
+            rules.newtonian &= _is_plain_planet(field) & (field.priority == 0.0)
         watched = is_watched(field)
         rules.watching |= watched
         rules.moving |= is_moving(field)

@@ -20,6 +20,7 @@ from gravitate.world.contact import (
     sweep,
     tolerance,
 )
+from gravitate.world.flight import flown, settled
 from gravitate.world.resting import alarm_for
 from gravitate.world.tables import AWAKE, IMPACT, LIFTOFF, BallRow, Plane, Rules, Track
 from gravitate.world.watching import MOST_HITS, Log, note
@@ -43,12 +44,6 @@ class Course(NamedTuple):
     ground: int
     normal: Vec  # Its ground's, when last touched.
     load: float  # The speed that its ground has taken from it.
-
-
-@formula
-def flown(position: Vec, before: Vec, after: Vec, seconds: float) -> Vec:
-    """Drift, kick, drift. Flight in lanes gives these same bits."""
-    return position + before * (0.5 * seconds) + after * (0.5 * seconds)
 
 
 @kernel
@@ -236,8 +231,7 @@ def tick_ball(
     position, velocity, spin, ground, _, _ = _seated(
         fields, rules, ball, course, planes, fall, time
     )
-    position = Vec(position.x, position.y, position.z * rules.depth + 0.0)
-    velocity = Vec(velocity.x, velocity.y, velocity.z * rules.depth + 0.0)
+    position, velocity = settled(rules, position), settled(rules, velocity)
     napped, calm = track.alarm != AWAKE, 0
     track.previous, track.position, track.velocity, track.alarm = start, position, velocity, AWAKE
     if ground != NONE:

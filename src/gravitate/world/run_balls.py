@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from gravitate.core.arrays import Floats, Floats2D, Ints2D, Table, read_point, write_point
+from typing import NamedTuple
+
+from gravitate.core.arrays import Floats, Floats2D, Ints2D, Table, write_point
 from gravitate.core.kernel import kernel
-from gravitate.core.lanes import WIDTH, lane, lanes_of, spread
+from gravitate.core.lanes import WIDTH, lane, lanes_of
 from gravitate.core.scratch import stack_ints
-from gravitate.core.vectors import ZERO, Vec, length
+from gravitate.core.vectors import ZERO, length
 from gravitate.fields.poses import is_moving, is_zero
-from gravitate.fields.pull import Pull, kicked, pull_at_lanes
+from gravitate.fields.pull import Pull, kicked
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import SKIN, Probe, nearest_solid, tolerance
+from gravitate.world.flight import flown, fly, pull_on, settled, spent_room
 from gravitate.world.resting import carry
-from gravitate.world.rolling import flown, rotation_of, tick_ball
+from gravitate.world.rolling import rotation_of, tick_ball
 from gravitate.world.tables import (
     AWAKE,
     BallRow,
@@ -26,6 +29,14 @@ from gravitate.world.watching import Log, first_tick, most_events, nearest_edge,
 
 _FAR = 1e100
 _LOOK_AHEAD = 32  # Ticks, among so many fields that looking further costs more than it saves.
+
+
+class Swarm(NamedTuple):
+    tracks: Table[Track]
+    balls: Table[BallRow]
+    within: Ints2D
+    rooms: Floats
+    attraction: Floats2D
 
 
 @kernel
@@ -73,6 +84,51 @@ def _carry_ball(fields: Fields, rules: Rules, track: Track, ball: BallRow, tick:
 
 
 @kernel
+def _tick_next_four(
+    fields: Fields, rules: Rules, swarm: Swarm, planes: Table[Plane], log: Log, stop: int
+) -> int:
+    """Tick the next four rows that are due, from the log's on, and return the row after them."""
+    tracks, rooms, progress, row = swarm.tracks, swarm.rooms, log.progress, log.subject
+    rows, count, tick, due = stack_ints(4), 0, progress.tick, progress.due
+    while count < WIDTH and row < stop:
+        alarm = tracks[row].alarm
+        if alarm > tick:
+            due = min(due, alarm)
+        else:
+            if alarm != AWAKE:
+                _carry_ball(fields, rules, tracks[row], swarm.balls[row], tick)
+            for index in range(count, WIDTH):  # Spare lanes repeat the last.
+                rows[index] = row
+            count += 1
+        row += 1
+    if count:
+        a, b, c, d = tracks[rows[0]], tracks[rows[1]], tracks[rows[2]], tracks[rows[3]]
+        middles = lanes_of(a.position, b.position, c.position, d.position)
+        middles += lanes_of(a.velocity, b.velocity, c.velocity, d.velocity) * (0.5 * rules.tick)
+        four = (rows[0], rows[1], rows[2], rows[3])
+        pulls = pull_on(fields, rules, swarm.attraction, four, middles, tick)
+        for index in range(count):
+            pull = Pull(
+                lane(pulls.steady, index), lane(pulls.twist, index), lane(pulls.drift, index)
+            )
+            own, track = Log(log.events, progress, rows[index]), tracks[rows[index]]
+            after = kicked(fields, pull, track.velocity, rules.tick)
+            reached = flown(track.position, track.velocity, after, rules.tick)
+            rooms[own.subject] -= spent_room(track.position, reached, rules.pace * rules.tick)
+            if rooms[own.subject] > 0.0:
+                track.previous = track.position
+                track.position, track.velocity = settled(rules, reached), settled(rules, after)
+            else:
+                ball, within = swarm.balls[own.subject], swarm.within
+                rooms[own.subject] = _tick_near(
+                    fields, rules, track, ball, within, pull, planes, own, tick
+                )
+            due = min(due, track.alarm)
+    progress.due = due
+    return row
+
+
+@kernel
 def run_balls(
     fields: Fields,
     rules_table: Table[Rules],
@@ -97,78 +153,26 @@ def run_balls(
     each row's pull, and `trace` gets the first row's position after each tick; either may be empty.
     It returns the tick reached, the tick to end at, the next tick due and the events logged.
     """
-    rules, progress, rows = rules_table[0], progress_table[0], stack_ints(4)
-    seconds, frame_pull, sway = rules.tick, spread(rules.frame_pull), rules.pace * rules.tick
+    rules, progress = rules_table[0], progress_table[0]
     last_event = len(events) - WIDTH * most_events(len(fields.rows))
     first_tick(progress, start, begin, end)
     while progress.tick < end:
-        tick, row, due = progress.tick, progress.row, progress.due
+        tick, row = progress.tick, progress.row
         while row < stop:
             if progress.logged > last_event:
-                progress.row, progress.due = row, due
-                return tick, end, due, progress.logged
-            count = 0
-            while count < WIDTH and row < stop:
-                alarm = tracks[row].alarm
-                if alarm > tick:
-                    due = min(due, alarm)
-                else:
-                    if alarm != AWAKE:
-                        _carry_ball(fields, rules, tracks[row], balls[row], tick)
-                    rows[count] = row
-                    count += 1
-                row += 1
-            if count == 0:
-                break
-            for spare in range(count, WIDTH):
-                rows[spare] = rows[0]
-            a, b, c, d = tracks[rows[0]], tracks[rows[1]], tracks[rows[2]], tracks[rows[3]]
-            position = lanes_of(a.position, b.position, c.position, d.position)
-            velocity = lanes_of(a.velocity, b.velocity, c.velocity, d.velocity)
-            middle = position + velocity * (0.5 * seconds)
-            pull = pull_at_lanes(fields, middle, (tick + 0.5) * seconds)
-            steady = pull.steady + frame_pull
-            if len(attraction):
-                steady += lanes_of(
-                    read_point(attraction, rows[0]),
-                    read_point(attraction, rows[1]),
-                    read_point(attraction, rows[2]),
-                    read_point(attraction, rows[3]),
-                )
-            pull = Pull(
-                Vec(steady.x, steady.y, steady.z * rules.depth + 0.0), pull.twist, pull.drift
-            )
-            after = kicked(fields, pull, velocity, seconds)
-            after = Vec(after.x, after.y, after.z * rules.depth + 0.0)
-            reached = flown(position, velocity, after, seconds)
-            reached = Vec(reached.x, reached.y, reached.z + 0.0)
-            moved = abs(reached - position)
-            travel = moved.x + moved.y + moved.z + sway
-            for index in range(WIDTH):
-                if index >= count:
-                    break
-                at = rows[index]
-                track, room = tracks[at], rooms[at] - lane(travel, index)
-                if room > 0.0:
-                    track.previous = track.position
-                    track.position, track.velocity = lane(reached, index), lane(after, index)
-                    due = AWAKE
-                else:
-                    one = Pull(
-                        lane(pull.steady, index), lane(pull.twist, index), lane(pull.drift, index)
-                    )
-                    log = Log(events, progress, at)
-                    room = _tick_near(
-                        fields, rules, track, balls[at], within, one, planes, log, tick
-                    )
-                    due = min(due, track.alarm)
-                rooms[at] = room
+                progress.row = row
+                return tick, end, progress.due, progress.logged
+            if rooms[row] > 0.0:
+                first, row = row, fly(fields, rules, tracks, rooms, attraction, row, stop, tick)
+                if row > first:
+                    progress.due = AWAKE
+            swarm = Swarm(tracks, balls, within, rooms, attraction)
+            row = _tick_next_four(fields, rules, swarm, planes, Log(events, progress, row), stop)
         if len(trace):
             if tracks[0].alarm != AWAKE:
                 _carry_ball(fields, rules, tracks[0], balls[0], tick + 1)
             write_point(trace, tick - begin, tracks[0].position)
-            due = AWAKE
-        progress.due = due
+            progress.due = AWAKE
         end = next_tick(progress, start, end, stop_kinds)
     if rules.moving:
         for row in range(start, stop):

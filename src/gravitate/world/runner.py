@@ -21,7 +21,7 @@ Logs = list[NDArray[Any]]
 
 _LOG_ROWS = 1024
 _SMALL = 64  # A herd of fewer is never worth timing, or sharing out.
-_GRAIN_SECONDS = 150e-6
+_GRAIN_SECONDS = 200e-6
 
 
 def new_scratch(fields: Fields) -> tuple[Any, Any, Any]:
@@ -59,25 +59,23 @@ class Runner:
         progress = self.scratch[2]
         if stop_kinds:  # One thread cannot know that another has stopped.
             end = begin + 1
-        work = herd.count * (end - begin)
         grain = WIDTH * int(_GRAIN_SECONDS / (self._cost * (end - begin) * WIDTH) + 1)
-        threads, started = min(get_threads(), herd.count // grain), time.perf_counter()
-        if threads < 2 or progress["tick"][0] > begin or progress["row"][0] > 0:
-            end, herd.due = self._work(inputs, self.scratch, 0, herd.count, begin, end, 0, logs)
-            threads = 1
+        dues, spent = [], []
+
+        def share(start: int, stop: int, scratch: Any = None) -> None:
+            started, scratch = time.thread_time(), scratch or new_scratch(inputs[0])
+            dues.append(self._work(inputs, scratch, start, stop, begin, end, 0, logs)[1])
+            spent.append(time.thread_time() - started)
+
+        begun = progress["tick"][0] > begin or progress["row"][0] > 0
+        if begun or min(get_threads(), herd.count // grain) < 2:
+            share(0, herd.count, self.scratch)
         else:
-            dues = []
-
-            def share(start: int, stop: int) -> None:
-                scratch = new_scratch(inputs[0])
-                dues.append(self._work(inputs, scratch, start, stop, begin, end, 0, logs)[1])
-
             with uninterrupted():
                 parallel(share, herd.count, grain)
-                progress["tick"] = end
-                progress["due"] = herd.due = min(dues)
-        spent = (time.perf_counter() - started - _GRAIN_SECONDS * (threads > 1)) * threads
-        self._cost = max(spent / work, 1e-10)
+                progress["tick"], progress["due"] = end, min(dues)
+        herd.due = min(dues)
+        self._cost = max(sum(spent) / (herd.count * (end - begin)), 1e-9)
         return end
 
     def _work(

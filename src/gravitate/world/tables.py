@@ -33,6 +33,7 @@ class Rules(Row):
     pace: float  # No surface, and no edge of a pull, moves faster.
     moving: bool  # Whether any field travels or spins.
     steady: bool  # Whether what rests feels the same pull for ever, and nothing comes by.
+    newtonian: bool  # Whether all that pulls is a plain inverse-square planet, and they add.
     watching: bool  # Whether any field can be entered.
 
 

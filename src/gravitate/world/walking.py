@@ -20,6 +20,7 @@ from gravitate.fields.poses import (
 from gravitate.fields.pull import Pull, kicked, pull_at
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import Probe, confined, gap_to, sweep, tolerance
+from gravitate.world.flight import settled
 from gravitate.world.sliding import Footing, Stance, across, climb, find_floor, slide
 from gravitate.world.tables import IMPACT, LIFTOFF, Plane, Rules, Track, WalkerRow
 from gravitate.world.upright import swing, turned_toward
@@ -283,7 +284,7 @@ def tick_walker(
         found = _walk(fields, rules, walker, planes, start, tick)
         walker.last_drift = surface_velocity(fields.rows[stood], found.point, time)
         track.velocity = walker.last_drift + walker.gait
-    point = Vec(found.point.x, found.point.y, found.point.z * rules.depth + 0.0)
+    point = settled(rules, found.point)
     track.position = point - walker.up * walker.radius
     if found.field != NONE:
         if walker.ground == NONE:
