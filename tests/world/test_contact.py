@@ -143,3 +143,15 @@ def test_contact_with_still_ground_adds_no_energy(seed, bounce, friction):
     start = energy()
     world.advance(10)
     assert energy() < start * 1.001
+
+
+def test_a_bounce_and_a_roll_are_the_same_on_ground_that_moves_steadily():
+    places = []
+    for drift in (np.zeros(3), np.array([3000, -2000, 1000])):
+        crate = gv.Field(gv.Box((2, 9, 2)), g=0, position=(9, 0, 18), velocity=drift)
+        world = gv.World([gv.Planet(20, g=10, velocity=drift), crate])
+        ball = world.add_ball((0, 0, 25), drift + (4, 1, 0), bounce=0.6)
+        world.advance(30)
+        assert ball.resting
+        places.append(ball.position - drift * 30)
+    assert places[1] == pytest.approx(places[0], abs=0.01)

@@ -13,9 +13,9 @@ from gravitate.core.checks import VectorLike
 from gravitate.core.readonly import Vector, read_only, sealed
 from gravitate.core.vectors import Quat, Vec
 from gravitate.fields.tables import NONE
+from gravitate.world.drawing import read_rotations
 from gravitate.world.herd import Herd
 from gravitate.world.prediction import predict_ball
-from gravitate.world.run_balls import read_rotations
 from gravitate.world.thing import Check, Thing, setting, share
 
 if TYPE_CHECKING:

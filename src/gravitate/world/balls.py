@@ -13,6 +13,7 @@ from gravitate.core.handles import GONE, Handle
 from gravitate.core.readonly import Vector, read_only, sealed
 from gravitate.fields.tables import NONE
 from gravitate.world.ball import SETTINGS, Ball, rotations_of
+from gravitate.world.drawing import blend_positions
 from gravitate.world.tables import AWAKE
 
 if TYPE_CHECKING:
@@ -116,10 +117,9 @@ class Balls(Handle):
     @property
     def smooth_positions(self) -> Vector:
         """Where to draw them: between their last two positions."""
-        dimensions, before = self._owner._dimensions, self._column("previous")
-        blended = self._column("position")[:, :dimensions] - before[:, :dimensions]
-        blended *= self._owner._blend()
-        blended += before[:, :dimensions]
+        rows, world = self._rows(), self._owner
+        blended = np.empty((rows.stop - rows.start, world._dimensions))
+        blend_positions.ready()(world._engine.balls.tracks, rows.start, world._blend(), blended)
         return sealed(blended)
 
     @property

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import time
+import weakref
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -38,7 +40,7 @@ class Driver(Protocol):
     """The owner of a world whose fields follow something else, such as the bodies of a System."""
 
     refusal: str
-    """What a call of `advance` on the world is told."""
+    """What a call of `advance` or `restore` on the world is told."""
     steady: bool
     """Whether its fields' motion leaves what rests on them alone, so that ticks may be skipped."""
 
@@ -53,47 +55,64 @@ class Driver(Protocol):
         """One that can pose the ticks to come, for a prediction, and changes nothing by it."""
 
 
+def _tell(listener: weakref.ref[Engine], change: str, row: int) -> None:
+    if (engine := listener()) is not None:
+        engine.hear(change, row)
+
+
 class Engine:
     """All of a world but its interface."""
 
     __slots__ = (
-        *("_attraction", "_moving", "_runners", "_stale", "balls", "driver", "gravity", "mutual"),
-        *("roster", "rules", "store", "tick", "ticks", "walkers"),
+        *("__weakref__", "_attraction", "_edition", "_moving", "_runners", "_stale", "balls"),
+        *("driver", "gravity", "mutual", "roster", "rules", "store", "tick", "ticks", "walkers"),
     )
 
     def __init__(self, gravity: Gravity) -> None:
         self.gravity, self.store, self.roster = gravity, gravity._owner, Roster()
         self.balls, self.walkers = Herd(BallRow), Herd(WalkerRow)
-        self.rules = Rules.table(1)
         self.driver: Driver | None = None
         self._attraction: Attraction | None = None
-        self._runners = (
-            Runner(self.balls, run_balls.ready(), walkers=False),
-            Runner(self.walkers, run_walkers.ready(), walkers=True),
-        )
-        self.store.listener = self._hear
+        self._runners: tuple[Runner, Runner] | None = None
+        self._edition = object()  # Copies share this for as long as their fields are the same.
+        # Weak, so that a dropped snapshot is freed at once and not by the cycle collector.
+        self.store.listener = functools.partial(_tell, weakref.ref(self))
 
     def start(self, tick: float, ticks: int, mutual: Mutual | None) -> None:
         """Take up a clock, once the fields and herds are as they should be."""
         self.tick, self.ticks, self.mutual, self._stale = tick, ticks, mutual, False
-        self.store.time = ticks * tick
-        self.rules.view(np.float64)[:3] = tick, self.store.metre, self.store.dimensions - 2
-        if mutual is not None and self._attraction is None:
-            self._attraction = Attraction()
-        self._drop_scratch()
+        self.store.time, self._runners, self._edition = ticks * tick, None, object()
+        self.rules = Rules.table(1)
+        self.rules["tick"], self.rules["metre"] = tick, self.store.metre
+        self.rules["depth"] = self.store.dimensions - 2
         self._survey()
+        run_balls.ready()
+        run_walkers.ready()
+        if mutual is not None:
+            self._attraction = Attraction()
 
-    def _drop_scratch(self) -> None:
-        for runner in self._runners:
-            runner.scratch = None
+    def become(self, other: Engine) -> None:
+        """Take on a live engine's state, without the cost of naming and checking its parts."""
+        other.refresh()
+        if self._edition is not other._edition:
+            self.gravity._load(other.gravity._state())
+            self.rules = np.frombuffer(bytearray(other.rules.tobytes()), Rules.dtype)  # type: ignore[assignment]
+            self.tick, self.mutual, self._moving = other.tick, other.mutual, other._moving
+            self._edition = other._edition
+        self.roster.load(other.roster.state())
+        self.balls.become(other.balls, 0, other.balls.count)
+        self.walkers.become(other.walkers, 0, other.walkers.count)
+        self.ticks, self.store.time = other.ticks, other.store.time
+        self._stale, self._runners = False, None
 
     def _survey(self) -> None:
         self._moving = survey.ready()(self.store.tables(), self.rules, self.mutual is None)
 
-    def _hear(self, change: str, row: int) -> None:
-        self._stale = True
+    def hear(self, change: str, row: int) -> None:
+        """Note a change to the fields."""
+        self._stale, self._edition = True, object()
         if change in ("add", "remove"):
-            self._drop_scratch()
+            self._runners = None
             for herd in (self.balls, self.walkers):
                 if change == "add":
                     herd.field_added(row)
@@ -116,6 +135,8 @@ class Engine:
 
     def place_walker(self, row: int) -> None:
         """Stand a walker on the ground where its track says that it is."""
+        if self.driver is not None:
+            self._pose(self.driver, self.ticks)
         fields, walkers = self.store.tables(), self.walkers
         tables = (fields, self.rules, walkers.tracks, walkers.rows, walkers.within)
         run_walkers.ready()(*tables, True, *new_scratch(fields), row, row + 1, self.ticks, 0, 0)
@@ -159,10 +180,13 @@ class Engine:
         self, attraction: Any, begin: int, end: int, stop_kinds: int, logs: Logs
     ) -> None:
         fields, balls, walkers = self.store.tables(), self.balls, self.walkers
+        if self._runners is None:
+            self._runners = (
+                Runner(balls, run_balls.ready(), fields, walkers=False),
+                Runner(walkers, run_walkers.ready(), fields, walkers=True),
+            )
         if self.driver is not None:
-            self.rules["frame_pull"] = -self.driver.pose(fields, begin)
-            self._survey()
-            self.rules["steady"] = self.driver.steady
+            self._pose(self.driver, begin)
         if balls.count:
             tables = (fields, self.rules, balls.tracks, balls.rows, balls.within, balls.rooms)
             end = self._runners[0].run(
@@ -173,13 +197,19 @@ class Engine:
             end = self._runners[1].run(inputs, begin, end, stop_kinds, logs)
         self.ticks, self.store.time = end, end * self.tick
 
+    def _pose(self, driver: Driver, tick: int) -> None:
+        self._edition = object()
+        self.rules["frame_pull"] = -driver.pose(self.store.tables(), tick)
+        self._survey()
+        self.rules["steady"] = driver.steady
+
     def _attract(self, mutual: Mutual) -> Any:
         """The balls' pull on each other, at the middle of the next tick."""
         balls, count = self.balls, self.balls.count
         middles = balls.column("velocity")[:count] * (0.5 * self.tick)
         middles += balls.column("position")[:count]
         masses, pulls = balls.column("mass")[:count].copy(), np.empty((count, 3))
-        assert self._attraction is not None
+        self._attraction = self._attraction or Attraction()
         self._attraction.accelerate(middles, masses, *mutual, pulls)
         return pulls
 
@@ -188,6 +218,7 @@ class Engine:
 
         What rests is kept in its ground's frame, and so stays exactly where it is on that.
         """
+        self._edition = object()
         for herd in (self.balls, self.walkers):
             for name in ("position", "previous"):
                 herd.column(name)[: herd.count] -= offset

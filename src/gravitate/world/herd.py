@@ -31,30 +31,42 @@ class Herd:
     """
 
     __slots__ = (
-        *("_columns", "_kind", "_removed", "count", "due", "rooms", "rows", "serials", "tracks"),
-        "within",
+        *("_columns", "_kind", "_removed", "_row_words", "_track_words", "count", "due", "rooms"),
+        *("rows", "serials", "tracks", "within"),
     )
 
     def __init__(self, kind: type[Row]) -> None:
         self._kind = kind
         self._removed: set[int] = set()
+        self.count, self.due = 0, AWAKE
 
     def clear(self, field_count: int) -> None:
-        self._use(
-            np.zeros(0, np.int64),
-            Track.table(0),
-            self._kind.table(0),
-            np.zeros((0, (field_count + 63) // 64), np.int64),
-        )
+        within = np.zeros((0, (field_count + 63) // 64), np.int64)
+        tracks, rows = _words(Track.table(0)), _words(self._kind.table(0))
+        self._use(np.zeros(0, np.int64), np.zeros(0), within, tracks, rows)
 
-    def _use(self, serials: Any, tracks: Any, rows: Any, within: Any) -> None:
-        self.serials, self.tracks, self.rows = serials, tracks, rows
+    def _use(self, serials: Any, rooms: Any, within: Any, tracks: Any, rows: Any) -> None:
+        self.serials, self._track_words, self._row_words = serials, tracks, rows
+        self.tracks: Any = np.frombuffer(tracks, Track.dtype)
+        self.rows: Any = np.frombuffer(rows, self._kind.dtype)
         self.within = within
         """A bit for each field that a thing is in."""
-        self.rooms = np.zeros(len(serials))
+        self.rooms = rooms
         """A cache: how far each can fly unchecked."""
-        self.count, self.due = len(serials), AWAKE
         self._columns: dict[str, NDArray[Any]] = {}
+
+    def _arrays(self) -> list[NDArray[Any]]:
+        return [self.serials, self.rooms, self.within, self._track_words, self._row_words]
+
+    def become(self, other: Herd, start: int, stop: int) -> None:
+        """Hold a copy of some rows of another herd, which has no gaps."""
+        if len(other.serials):
+            self._use(*[array[start:stop].copy() for array in other._arrays()])
+        else:  # Tables with no room are never written, so they can be shared.
+            self.serials, self.rooms, self.within = other.serials, other.rooms, other.within
+            self._track_words, self._row_words = other._track_words, other._row_words
+            self.tracks, self.rows, self._columns = other.tracks, other.rows, {}
+        self.count, self.due = stop - start, AWAKE
         self._removed.clear()
 
     def column(self, name: str) -> NDArray[Any]:
@@ -68,13 +80,7 @@ class Herd:
         """Fill in the rows after the last. Nothing has changed until they are admitted."""
         first, stop = self.count, self.count + count
         if stop > len(self.serials):
-            grown = [with_room(array, stop) for array in self._arrays()]
-            self.serials, self.rooms, self.within = grown[:3]
-            self.tracks, self.rows = (
-                grown[3].view(Track.dtype)[:, 0],
-                grown[4].view(self.rows.dtype)[:, 0],
-            )
-            self._columns = {}
+            self._use(*[with_room(array, stop) for array in self._arrays()])
         rows = first if count == 1 else slice(first, stop)
         for array in self._arrays():
             array[rows] = 0
@@ -86,9 +92,6 @@ class Herd:
         self.serials[self.count : self.count + count] = np.arange(serial, serial + count)
         self.due = AWAKE
         self.count += count
-
-    def _arrays(self) -> list[NDArray[Any]]:
-        return [self.serials, self.rooms, self.within, _words(self.tracks), _words(self.rows)]
 
     def wake(self, rows: Rows) -> None:
         self.column("alarm")[rows] = self.due = AWAKE
@@ -151,6 +154,8 @@ class Herd:
         }
 
     def load(self, state: State) -> None:
-        tracks, rows = (state[name].view(np.uint8).copy() for name in ("tracks", "rows"))
         serials, within = state["serials"].copy(), state["within"].copy()
-        self._use(serials, tracks.view(Track.dtype), rows.view(self._kind.dtype), within)
+        tracks, rows = _words(state["tracks"]).copy(), _words(state["rows"]).copy()
+        self._use(serials, np.zeros(len(serials)), within, tracks, rows)
+        self.count, self.due = len(serials), AWAKE
+        self._removed.clear()

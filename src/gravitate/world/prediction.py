@@ -73,19 +73,12 @@ def _in_company(twin: World, row: int, seconds: Any) -> NDArray[np.float64]:
 def predict_ball(world: World, row: int, seconds: Any) -> NDArray[np.float64]:
     """The path of the ball in a row, which may be a prepared one after the last."""
     engine, herd = world._engine, Herd(BallRow)
-    balls = engine.balls
-    tables = {
-        "serials": balls.serials,
-        "tracks": balls.tracks,
-        "rows": balls.rows,
-        "within": balls.within,
-    }
     if engine.mutual is None and engine.driver is None:
-        herd.load({name: table[row : row + 1] for name, table in tables.items()})
+        herd.become(engine.balls, row, row + 1)
         return _alone(world, herd, seconds)
     twin = world.copy()
     twin._engine.driver = engine.driver and engine.driver.foresight()
-    if row == balls.count:
-        twin._engine.balls.load({name: table[: row + 1] for name, table in tables.items()})
+    if row == engine.balls.count:
+        twin._engine.balls.become(engine.balls, 0, row + 1)
         twin._engine.balls.serials[row] = twin._engine.roster.issue()
     return _in_company(twin, row, seconds)

@@ -146,6 +146,7 @@ def _travel(
         if approach > fall:  # The sweep took a chord, which the true arc reaches a little later.
             share -= 0.5 * share * (1.0 - share) * dot(gain, hit.normal) / approach
             share = min(max(share, 0.0), 1.0)
+            position += drift * ((share - hit.amount) * left)
         velocity, spin = velocity + gain * share, spin + (roll.spin - spin) * share
         now, left = now + left * share, left * (1.0 - share)
         if hit.field == ground and dot(hit.normal, normal) > _SMOOTH:

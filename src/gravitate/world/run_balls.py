@@ -15,7 +15,7 @@ from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import SKIN, Probe, nearest_solid, tolerance
 from gravitate.world.flight import flown, fly, pull_on, settled, spent_room
 from gravitate.world.resting import carry
-from gravitate.world.rolling import rotation_of, tick_ball
+from gravitate.world.rolling import tick_ball
 from gravitate.world.tables import (
     AWAKE,
     BallRow,
@@ -179,14 +179,3 @@ def run_balls(
             if tracks[row].alarm != AWAKE:
                 _carry_ball(fields, rules, tracks[row], balls[row], end)
     return end, end, progress.due, progress.logged
-
-
-@kernel
-def read_rotations(
-    balls: Table[BallRow], start: int, ticks: float, tick: float, out: Floats2D
-) -> None:
-    """Write the rotations of the rows from `start` on, after a number of ticks."""
-    for row in range(len(out)):
-        rotation = rotation_of(balls[start + row], ticks, tick)
-        out[row, 0], out[row, 1] = rotation.x, rotation.y
-        out[row, 2], out[row, 3] = rotation.z, rotation.w

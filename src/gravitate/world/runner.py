@@ -31,15 +31,16 @@ def new_scratch(fields: Fields) -> tuple[Any, Any, Any]:
 
 
 class Runner:
-    """Runs one herd. It holds only scratch."""
+    """Runs one herd. It holds only scratch, so drop it when the clock goes back or fields come."""
 
     __slots__ = ("_cost", "_kernel", "_walkers", "herd", "scratch")
 
-    def __init__(self, herd: Herd, kernel: Callable[..., Any], walkers: bool) -> None:
+    def __init__(
+        self, herd: Herd, kernel: Callable[..., Any], fields: Fields, walkers: bool
+    ) -> None:
         self.herd, self._kernel, self._walkers = herd, kernel, walkers
         self._cost = 1e-6 if walkers else 2e-8  # Seconds a row a tick, as last measured.
-        self.scratch: tuple[Any, Any, Any] | None = None
-        """Set it to None when the clock goes back, or the number of fields changes."""
+        self.scratch = new_scratch(fields)
 
     def run(
         self, inputs: tuple[Any, ...], begin: int, end: int, stop_kinds: int, logs: Logs
@@ -49,8 +50,6 @@ class Runner:
         `inputs` are the kernel's arguments as far as its scratch.
         """
         herd = self.herd
-        if self.scratch is None:
-            self.scratch = new_scratch(inputs[0])
         if herd.count < _SMALL:
             end, herd.due = self._work(
                 inputs, self.scratch, 0, herd.count, begin, end, stop_kinds, logs

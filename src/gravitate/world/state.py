@@ -36,10 +36,8 @@ def state_of(world: World) -> State:
 
 
 def load(world: World, state: State) -> None:
-    # The fields of a live world's state are no plain dict, and all of that is known to be sound.
-    foreign = type(state["gravity"]) is dict
-    if foreign:
-        _check(state)
+    """Take on a state that may come from a file."""
+    _check(state)
     engine = world._engine
     world._time, ticks, tick, y_down, mutual, *attraction = state["options"].tolist()
     engine.gravity._load(state["gravity"])
@@ -49,8 +47,14 @@ def load(world: World, state: State) -> None:
     world._groups = dict(state["groups"].tolist())
     world._dimensions, world._y_down = engine.store.dimensions, bool(y_down)
     engine.start(tick, int(ticks), Mutual(*attraction) if mutual else None)
-    if foreign:
-        world._ready()
+    world._ready()
+
+
+def become(world: World, other: World) -> None:
+    """`load`, straight from a live world."""
+    world._engine.become(other._engine)
+    world._time, world._groups = other._time, other._groups.copy()
+    world._dimensions, world._y_down = other._dimensions, other._y_down
 
 
 def _require(holds: Any, what: str) -> None:

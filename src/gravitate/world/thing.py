@@ -66,7 +66,10 @@ class Thing(Handle):
         """Change a column and wake the thing, unless it has that value. Tell whether it changed."""
         herd, row = self._herd, self._row()
         column = herd.column(name)
-        if column[row].tolist() == (list(value) if isinstance(value, tuple) else value):
+        if isinstance(value, tuple):
+            if column[row].tolist() == list(value):
+                return False
+        elif column.item(row) == value:
             return False
         herd.wake(row)
         column[row] = value

@@ -22,12 +22,12 @@ from gravitate.world import arrivals, queries, state
 from gravitate.world.ball import Ball
 from gravitate.world.balls import AllBalls, Balls
 from gravitate.world.casting import cast, reach_things
+from gravitate.world.drawing import blend_positions, read_rotations
 from gravitate.world.engine import Engine, Mutual
 from gravitate.world.events import NO_EVENTS, Events
 from gravitate.world.mutual.attraction import DEFAULT_ACCURACY
 from gravitate.world.prediction import predict_ball
 from gravitate.world.queries import Hit
-from gravitate.world.run_balls import read_rotations
 from gravitate.world.runner import Logs
 from gravitate.world.tables import EVENT_KINDS, MOST_TICKS, ticks_in
 from gravitate.world.walker import Walker
@@ -89,6 +89,7 @@ class World(Stateful):
         cast.ready()
         reach_things.ready()
         read_rotations.ready()
+        blend_positions.ready()
 
     def _set_up(self) -> None:
         gravity = Gravity.__new__(Gravity)
@@ -100,6 +101,29 @@ class World(Stateful):
 
     def _load(self, saved: State) -> None:
         state.load(self, saved)
+
+    def copy(self) -> World:
+        """An independent twin with its own handles, which runs on with the same bits."""
+        twin = type(self).__new__(type(self))
+        twin._set_up()
+        state.become(twin, self)
+        return twin
+
+    def restore(self, snapshot: World) -> None:
+        """Go back to an earlier `copy`. Handles keep working for all that the snapshot holds."""
+        if type(snapshot) is not type(self) or snapshot is self:
+            return super().restore(snapshot)
+        self._require_own_clock()
+        try:
+            state.become(self, snapshot)
+        except BaseException:  # Ctrl-C is rare, and to start again is cheaper than to guard.
+            with uninterrupted():
+                state.become(self, snapshot)
+            raise
+
+    def _require_own_clock(self) -> None:
+        if self._engine.driver is not None:
+            raise ValueError(self._engine.driver.refusal)
 
     def _handle(self, kind: type[HandleT], serial: int) -> HandleT:
         return self._engine.roster.handle(kind, self, serial)
@@ -252,8 +276,7 @@ class World(Stateful):
         return self._advance_own(clock.target_time(t, self._time), stop_on)
 
     def _advance_own(self, time: float, stop_on: Any) -> Events:
-        if self._engine.driver is not None:
-            raise ValueError(self._engine.driver.refusal)
+        self._require_own_clock()
         return self._advance(time, stop_on)
 
     def _advance(self, time: float, stop_on: Any) -> Events:
