@@ -61,3 +61,12 @@ def test_it_follows_a_ball_and_leans_with_a_walker_in_2d():
     hero = gv.World([gv.Planet(50)], dimensions=2).add_walker((-50, 0))
     camera = gv.Camera(hero)
     assert (*camera.position, camera.angle) == pytest.approx((-50, 0, 90))
+
+
+@pytest.mark.parametrize(("chase", "place"), [(True, (6, 0, 52)), (False, (0, -6, 52))])
+def test_it_swings_behind_a_turning_walker_only_if_it_chases(chase, place):
+    hero = gv.World([gv.Planet(50)]).add_walker((0, 0, 50))
+    camera = gv.Camera(hero, chase=chase)
+    hero.turn(90)
+    camera.update(10)
+    assert camera.position == pytest.approx(place, abs=1e-9)

@@ -54,7 +54,8 @@ class Camera:
     height = _option("height", checks.number, "How far above the target's position.")
     radius = _option("radius", checks.non_negative, "How far it keeps from the ground.")
     lag = _option("lag", checks.non_negative, "The seconds in which it closes most of a turn.")
-    yaw = _option("yaw", checks.number, "Degrees to the left of the target's heading.")
+    chase = _option("chase", checks.flag, "Whether it swings behind a walker that turns.")
+    yaw = _option("yaw", checks.number, "Degrees to the left of the heading that it follows.")
     pitch = _option("pitch", _pitch, "Degrees that it looks up. It stops at 89 each way.")
 
     def __init__(
@@ -65,6 +66,7 @@ class Camera:
         *,
         radius: float | None = None,
         lag: float = 0.15,
+        chase: bool = True,
         yaw: float = 0.0,
         pitch: float = 0.0,
     ) -> None:
@@ -75,9 +77,10 @@ class Camera:
         eyes = 0.92 * target.height if isinstance(target, Walker) else 0.0
         self.height = (2.0 * metre if self.distance else eyes) if height is None else height
         self.radius = min(0.2 * metre, 0.9 * target.radius) if radius is None else radius
-        self.lag, self.yaw, self.pitch = lag, yaw, pitch
+        self.lag, self.chase, self.yaw, self.pitch = lag, True, yaw, pitch
         self._up, self._forward = usual_axes(target._owner.dimensions, target._owner.y_down)
         self.snap()
+        self.chase = chase
 
     @staticmethod
     def _checked(target: Any) -> Walker | Ball:
@@ -117,7 +120,8 @@ class Camera:
             up, heading = target._smooth_axes()
             centre = place + up * (0.5 * target.height)
             # Eyes must turn with the head.
-            self._turn_to(up, heading, share if self.distance or world.dimensions == 2 else 1.0)
+            turn = share if self.distance or world.dimensions == 2 else 1.0
+            self._turn_to(up, heading if self.chase else None, turn)
         else:
             up, centre = Vec(*world.gravity.up(place).tolist()), place
             self._turn_to(self._up if is_zero(up) else up, None, share)
@@ -178,6 +182,11 @@ class Camera:
     def forward(self) -> Vector:
         """The unit vector that it looks along."""
         return self._target._owner._shown(self._gaze[1])
+
+    @property
+    def right(self) -> Vector:
+        """The unit vector to the right of its picture."""
+        return self._target._owner._shown(cross(self._gaze[1], self._gaze[0]))
 
     @property
     def up(self) -> Vector:

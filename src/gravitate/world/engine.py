@@ -68,6 +68,8 @@ class Engine:
         *("driver", "gravity", "mutual", "roster", "rules", "store", "tick", "ticks", "walkers"),
     )
 
+    _moving: bool
+
     def __init__(self, gravity: Gravity) -> None:
         self.gravity, self.store, self.roster = gravity, gravity._owner, Roster()
         self.balls, self.walkers = Herd(BallRow), Herd(WalkerRow)

@@ -23,6 +23,8 @@ from gravitate.fields.pull import Pull, kicked, pull_at_lanes
 from gravitate.fields.tables import Fields
 from gravitate.world.tables import Rules, Track
 
+_MOST = 1e70
+
 Four = tuple[int, int, int, int]
 
 
@@ -112,11 +114,19 @@ def fly(
 @formula
 def spent_room(before: Vec, after: Vec, sway: float) -> float:
     """At least as much as a move can take off a gap, if surfaces move by `sway`."""
-    moved = abs(after - before)
-    return moved.x + moved.y + moved.z + sway
+    moved = after - before
+    return abs(moved.x) + abs(moved.y) + abs(moved.z) + sway
 
 
 @formula
 def settled(rules: Rules, vector: Vec) -> Vec:
     """A vector as it is stored: in 2D, with exactly no z."""
     return Vec(vector.x, vector.y, vector.z * rules.depth + 0.0)
+
+
+@kernel
+def tamed(rules: Rules, vector: Vec) -> Vec:
+    """`settled`, and finite: ground that spins absurdly fast flings a thing further at each hit."""
+    kept = settled(rules, vector)
+    x, y, z = kept.x, kept.y, kept.z
+    return Vec(min(max(x, -_MOST), _MOST), min(max(y, -_MOST), _MOST), min(max(z, -_MOST), _MOST))

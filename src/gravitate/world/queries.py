@@ -1,4 +1,4 @@
-"""Asks a world what a ray hits, and what is near a point."""
+"""Asks a world what a ray hits, what is near and where a throw goes: methods of `World`."""
 
 from __future__ import annotations
 
@@ -8,17 +8,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gravitate.core import checks
+from gravitate.core.checks import VectorLike
 from gravitate.core.readonly import Vector
 from gravitate.core.vectors import ZERO, Vec, dot, unit
 from gravitate.fields.tables import NONE
+from gravitate.world import arrivals
 from gravitate.world.ball import Ball
 from gravitate.world.casting import cast, reach_things
+from gravitate.world.prediction import predict_ball
 from gravitate.world.walker import Walker
 
 if TYPE_CHECKING:
     from gravitate.world.world import World
 
-FURTHEST = 1e30
+_FURTHEST = 1e30
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,7 +68,7 @@ def _normal_of(thing: Ball | Walker, point: Vec) -> Vec:
     return unit(offset)
 
 
-def raycast(
+def _first_hit(
     world: World, origin: Vec, way: Vec, reach: float, radius: float, things: bool
 ) -> Hit | None:
     engine = world._engine
@@ -84,7 +88,42 @@ def raycast(
     return Hit(other, world._shown(position), world._shown(normal), distance)
 
 
-def near(world: World, point: Vec, distance: float) -> list[Ball | Walker]:
-    gaps = _distances(world, point, ZERO, 0.0)
+def predict(
+    self: World, position: VectorLike, velocity: VectorLike, seconds: float, **ball: Any
+) -> NDArray[np.float64]:
+    """The positions of a ball thrown now, a tick apart, for this long or up to its impact.
+
+    It takes the keywords of `add_ball`, and is the path that such a ball would take.
+    """
+    self._engine.refresh()
+    arrivals.prepare_ball(self, position, velocity, **ball)
+    return predict_ball(self, self._engine.balls.count, seconds)
+
+
+def raycast(
+    self: World,
+    origin: VectorLike,
+    direction: VectorLike,
+    distance: float | None = None,
+    radius: float = 0.0,
+    things: bool = False,
+) -> Hit | None:
+    """The first solid field along a ray, within `distance`, or None.
+
+    A `radius` casts a sphere. With `things=True` it meets balls and walkers too, but for any
+    that it starts in.
+    """
+    start = checks.vector("origin", origin, self._dimensions)
+    way = checks.direction("direction", direction, self._dimensions)
+    endless = distance is None or distance == np.inf
+    reach = _FURTHEST if endless else checks.non_negative("distance", distance)
+    radius, things = checks.non_negative("radius", radius), checks.flag("things", things)
+    return _first_hit(self, start, way, reach, radius, things)
+
+
+def near(self: World, point: VectorLike, distance: float) -> list[Ball | Walker]:
+    """The balls and walkers whose surfaces are within a distance of a point, nearest first."""
+    centre = checks.vector("point", point, self._dimensions)
+    distance, gaps = checks.non_negative("distance", distance), _distances(self, centre, ZERO, 0.0)
     found = np.flatnonzero(gaps <= distance)
-    return [_thing(world, index) for index in found[gaps[found].argsort(kind="stable")].tolist()]
+    return [_thing(self, index) for index in found[gaps[found].argsort(kind="stable")].tolist()]

@@ -20,7 +20,7 @@ from gravitate.world.contact import (
     sweep,
     tolerance,
 )
-from gravitate.world.flight import flown, settled
+from gravitate.world.flight import flown, tamed
 from gravitate.world.resting import alarm_for
 from gravitate.world.tables import AWAKE, IMPACT, LIFTOFF, BallRow, Plane, Rules, Track
 from gravitate.world.watching import MOST_HITS, Log, note
@@ -28,6 +28,7 @@ from gravitate.world.watching import MOST_HITS, Log, note
 _SMOOTH = 0.99  # Normals that agree this well belong to one curved surface.
 _LEAST_BOUNCE = 4.0  # In ticks' worth of falling. A slower rebound is none.
 _CALM_TICKS = 3
+_POINT = 1e-30  # The spin of a smaller ball could overflow.
 
 
 class Roll(NamedTuple):
@@ -65,7 +66,7 @@ def _rubbed(
     relative = roll.velocity - drift
     along = relative - normal * dot(relative, normal)
     across = relative - along
-    if ball.radius == 0.0:  # A point slides.
+    if ball.radius < _POINT:  # A point slides.
         speed = length(along)
         along = along * (1.0 - grip / speed) if speed > grip else ZERO
         return Roll(drift + across + along, roll.spin)
@@ -232,7 +233,7 @@ def tick_ball(
     position, velocity, spin, ground, _, _ = _seated(
         fields, rules, ball, course, planes, fall, time
     )
-    position, velocity = settled(rules, position), settled(rules, velocity)
+    position, velocity = tamed(rules, position), tamed(rules, velocity)
     napped, calm = track.alarm != AWAKE, 0
     track.previous, track.position, track.velocity, track.alarm = start, position, velocity, AWAKE
     if ground != NONE:

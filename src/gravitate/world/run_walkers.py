@@ -8,9 +8,10 @@ from gravitate.core.vectors import inverse, length, rotate
 from gravitate.fields.poses import is_moving, is_zero, pose_at, rotation_at, to_world
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import tolerance
+from gravitate.world.posture import capsule
 from gravitate.world.resting import alarm_for, carry
 from gravitate.world.tables import AWAKE, EventRow, Plane, Progress, Rules, Track, WalkerRow
-from gravitate.world.walking import capsule, place_walker, tick_walker
+from gravitate.world.walking import place_walker, tick_walker
 from gravitate.world.watching import Log, first_tick, most_events, next_tick, watch
 
 

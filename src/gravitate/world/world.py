@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gravitate.core import checks, clock, constants
-from gravitate.core.checks import VectorLike
 from gravitate.core.handles import GONE, Handle, UnknownName
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.readonly import Vector, read_only
@@ -18,7 +14,7 @@ from gravitate.core.vectors import Vec
 from gravitate.fields import Field, Gravity
 from gravitate.fields.field import FieldT
 from gravitate.fields.poses import position_at, spun_to
-from gravitate.world import arrivals, queries, state
+from gravitate.world import arrivals, departures, queries, state
 from gravitate.world.ball import Ball
 from gravitate.world.balls import AllBalls, Balls
 from gravitate.world.casting import cast, reach_things
@@ -26,8 +22,6 @@ from gravitate.world.drawing import blend_positions, read_rotations
 from gravitate.world.engine import Engine, Mutual
 from gravitate.world.events import NO_EVENTS, Events
 from gravitate.world.mutual.attraction import DEFAULT_ACCURACY
-from gravitate.world.prediction import predict_ball
-from gravitate.world.queries import Hit
 from gravitate.world.runner import Logs
 from gravitate.world.tables import EVENT_KINDS, MOST_TICKS, ticks_in
 from gravitate.world.walker import Walker
@@ -225,42 +219,10 @@ class World(Stateful):
     add_ball = arrivals.add_ball
     add_balls = arrivals.add_balls
     add_walker = arrivals.add_walker
-
-    def remove(self, thing: Any) -> None:
-        """Take out a ball, a group, a walker or a field, or a name, or a list of these."""
-        single = isinstance(thing, str | Handle) or not isinstance(thing, Iterable)
-        given = [
-            self[item] if isinstance(item, str) else item for item in ([thing] if single else thing)
-        ]
-        for item in given:
-            if not isinstance(item, Ball | Balls | Walker | Field):
-                raise TypeError(
-                    f"remove takes a ball, a walker or a field, not {checks.shown(item)}."
-                )
-            if item not in self:
-                item._row()
-                raise ValueError(f"{item._label()} is not in this world, so it cannot leave.")
-        with uninterrupted():
-            for item in given:
-                if item.alive:
-                    self._remove(item)
-
-    def _remove(self, item: Ball | Balls | Walker | Field) -> None:
-        engine = self._engine
-        if isinstance(item, Field):
-            engine.gravity.remove(item)
-        elif isinstance(item, Balls):
-            rows = item._rows()
-            engine.balls.remove(list(range(rows.start, rows.stop)))
-            if isinstance(item, AllBalls):
-                engine.roster.retire([*self._groups, *engine.balls.serials[rows].tolist()])
-                self._groups.clear()
-            else:
-                engine.roster.retire([item._serial])
-                del self._groups[item._serial]
-        else:
-            item._herd.remove([item._row()])
-            engine.roster.retire([item._serial])
+    remove = departures.remove
+    predict = queries.predict
+    raycast = queries.raycast
+    near = queries.near
 
     def advance(self, dt: float, stop_on: Any = None) -> Events:
         """Move the clock on by `dt` seconds, run the whole ticks that fit, and give their events.
@@ -296,42 +258,6 @@ class World(Stateful):
         finally:
             self._time = max(min(engine.store.time, time), self._time) if stopped else time
         return Events(self, logs, self._dimensions) if logs else NO_EVENTS[self._dimensions]
-
-    def predict(
-        self, position: VectorLike, velocity: VectorLike, seconds: float, **ball: Any
-    ) -> NDArray[np.float64]:
-        """The positions of a ball thrown now, a tick apart, for this long or up to its impact.
-
-        It takes the keywords of `add_ball`, and is the path that such a ball would take.
-        """
-        self._engine.refresh()
-        arrivals.prepare_ball(self, position, velocity, **ball)
-        return predict_ball(self, self._engine.balls.count, seconds)
-
-    def raycast(
-        self,
-        origin: VectorLike,
-        direction: VectorLike,
-        distance: float | None = None,
-        radius: float = 0.0,
-        things: bool = False,
-    ) -> Hit | None:
-        """The first solid field along a ray, within `distance`, or None.
-
-        A `radius` casts a sphere. With `things=True` it meets balls and walkers too, but for any
-        that it starts in.
-        """
-        start = checks.vector("origin", origin, self._dimensions)
-        way = checks.direction("direction", direction, self._dimensions)
-        endless = distance is None or distance == np.inf
-        reach = queries.FURTHEST if endless else checks.non_negative("distance", distance)
-        radius, things = checks.non_negative("radius", radius), checks.flag("things", things)
-        return queries.raycast(self, start, way, reach, radius, things)
-
-    def near(self, point: VectorLike, distance: float) -> list[Ball | Walker]:
-        """The balls and walkers whose surfaces are within a distance of a point, nearest first."""
-        centre = checks.vector("point", point, self._dimensions)
-        return queries.near(self, centre, checks.non_negative("distance", distance))
 
     def smooth_pose(self, field: Field) -> tuple[Vector, Vector]:
         """The position and rotation to draw a moving field with, beside smooth positions."""

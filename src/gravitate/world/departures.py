@@ -1,0 +1,53 @@
+"""Takes things out of a world. `remove` is a method of `World`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from gravitate.core import checks
+from gravitate.core.handles import Handle
+from gravitate.core.interrupts import uninterrupted
+from gravitate.fields import Field
+from gravitate.world.ball import Ball
+from gravitate.world.balls import AllBalls, Balls
+from gravitate.world.walker import Walker
+
+if TYPE_CHECKING:
+    from gravitate.world.world import World
+
+
+def remove(self: World, thing: Any) -> None:
+    """Take out a ball, a group, a walker or a field, or a name, or a list of these."""
+    single = isinstance(thing, str | Handle) or not isinstance(thing, Iterable)
+    given = [
+        self[item] if isinstance(item, str) else item for item in ([thing] if single else thing)
+    ]
+    for item in given:
+        if not isinstance(item, Ball | Balls | Walker | Field):
+            raise TypeError(f"remove takes a ball, a walker or a field, not {checks.shown(item)}.")
+        if item not in self:
+            item._row()
+            raise ValueError(f"{item._label()} is not in this world, so it cannot leave.")
+    with uninterrupted():
+        for item in given:
+            if item.alive:
+                _take_out(self, item)
+
+
+def _take_out(self: World, item: Ball | Balls | Walker | Field) -> None:
+    engine = self._engine
+    if isinstance(item, Field):
+        engine.gravity.remove(item)
+    elif isinstance(item, Balls):
+        rows = item._rows()
+        engine.balls.remove(list(range(rows.start, rows.stop)))
+        if isinstance(item, AllBalls):
+            engine.roster.retire([*self._groups, *engine.balls.serials[rows].tolist()])
+            self._groups.clear()
+        else:
+            engine.roster.retire([item._serial])
+            del self._groups[item._serial]
+    else:
+        item._herd.remove([item._row()])
+        engine.roster.retire([item._serial])
