@@ -40,7 +40,7 @@ VARIANTS = {
     "a parent in capitals": PLAIN.replace(",Sun,", ",SUN,"),
     "full-width brackets": PLAIN.replace("(", "（").replace(")", "）"),
     "blank rows": PLAIN.replace("\n", "\n\n,,,,,,\n"),
-    "a title": "Bodies, by mass\nVersion 2\n\n" + PLAIN,
+    "a title": "Bodies, by mass\nFrom JPL/HORIZONS\n\n" + PLAIN,
     "comments": "# Name of each\n" + PLAIN + "# Checked, twice\n",
     "a byte-order mark": "\ufeff" + PLAIN,
     "UTF-16": PLAIN.encode("utf-16"),

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from gravitate.core import checks
 from gravitate.files import reading
-from gravitate.files.horizons.ephemeris import is_from_horizons
 from gravitate.files.horizons.placing import read_horizons
 from gravitate.files.reading import MEGABYTE, located
 from gravitate.files.saves import container, saving
@@ -24,6 +23,7 @@ Source = str | os.PathLike[str]
 
 _SAVE, _HORIZONS, _TOML, _JSON, _TABLE = "save", "Horizons", "TOML", "JSON", "table"
 _SUFFIXES = {".toml": _TOML, ".json": _JSON, ".csv": _TABLE, ".tsv": _TABLE}
+_FROM_HORIZONS = re.compile("JPL/HORIZONS|JPL Horizons API|USA +/ Horizons")  # Even with no table.
 _LARGEST_TEXT = 256 * MEGABYTE
 _LARGEST = {
     _HORIZONS: _LARGEST_TEXT,
@@ -136,7 +136,9 @@ def _recognised(text: str, by_suffix: str | None) -> tuple[str, str]:
         if "signature" in answer:
             return _HORIZONS, str(answer.get("result"))
         return _JSON, text
-    if by_suffix != _TOML and is_from_horizons(start):
+    if (by_suffix != _TOML and "$$SOE" in start) or (
+        not by_suffix and _FROM_HORIZONS.search(start)
+    ):
         return _HORIZONS, text
     looks_like_toml = re.search(r"^[ \t]*\[\[?\w+\]", start, re.M)
     return by_suffix or (_TOML if looks_like_toml else _TABLE), text

@@ -39,11 +39,6 @@ class Row(NamedTuple):
     velocity: Vec
 
 
-def is_from_horizons(text: str) -> bool:
-    marks = ("$$SOE", "JPL/HORIZONS", "Horizons API", "/ Horizons")
-    return any(mark in text for mark in marks)
-
-
 class Ephemeris:
     """One table of vectors or elements, labelled or CSV."""
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gravitate.files.tables.headings import Heading, heading, meanings
 
-_HEADER_WITHIN = 200  # Lines.
+_HEADER_WITHIN = 100  # Rows, and columns.
 _MOST_CELLS = 200_000
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -50,6 +51,7 @@ _SYMBOLS: dict[str, tuple[str, ...]] = {
     "omega": ("argument", "node"),
     "ω": ("argument", "node"),
 }
+_MOST_WORDS = 5  # As in "longitude of the ascending node".
 
 
 class Heading(NamedTuple):
@@ -76,7 +78,7 @@ def heading(text: str) -> Heading:
         return Heading(text, text, "")
     if bracketed := re.fullmatch(r"(.+?) ?[(\[](.*)[)\]]", text):
         return Heading(text, bracketed[1], bracketed[2].strip())
-    for gap in re.finditer(" in |, ?| ?/ ?|[_ ]", text, re.I):
+    for gap in itertools.islice(re.finditer(" in |, ?| ?/ ?|[_ ]", text, re.I), _MOST_WORDS):
         name, rest = text[: gap.start()], text[gap.end() :]
         for key in meanings(name):
             for unit in (rest, re.sub("(?i)_per_|_", "/", rest)):
