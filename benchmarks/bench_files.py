@@ -38,6 +38,17 @@ def world_save(count):
     return Figure(f"`dumps` and `loads` of a world with {count:,} balls", value)
 
 
+def galaxy_save():
+    seconds = {}
+    for count in (1000, 10_000):
+        galaxy = gv.Galaxy(gv.generate(seed) for seed in range(count))
+        galaxy.advance(gv.DAY)
+        (seconds[count],) = race(lambda g=galaxy: gv.loads(gv.dumps(g)), rounds=3, calls=1)
+    growth = seconds[10_000] / seconds[1000]
+    value = f"{duration(seconds[10_000])}, {growth:.1f}× the time of 1,000"
+    return Figure("`dumps` and `loads` of a galaxy of 10,000 systems", value, growth < 15)
+
+
 def reading(work, name, text, **options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / name
@@ -50,6 +61,7 @@ def rows():
     yield solar_save()
     yield world_save(10)
     yield world_save(100_000)
+    yield galaxy_save()
     balls = (f'[[ball]]\nposition = ["{n} km", 0, 0]\nradius = "10 cm"\n' for n in range(1000))
     yield reading("A scene of 1,000 balls, with units", "balls.toml", "".join(balls))
     table = "name,mass (kg),a (AU),e\n" + "".join(f"R{n},1e15,2.{n:03},0.1\n" for n in range(999))

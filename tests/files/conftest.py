@@ -75,6 +75,19 @@ def landed():
     return system, 30
 
 
+def in_a_galaxy():
+    """With a newcomer that keeps its own time, and a binary so tight that it has stalled."""
+    galaxy = gv.Galaxy([gv.generate(1, scale="toy", planets=1), gv.System()], max_steps=1000)
+    binary = gv.System(G=1)
+    binary.add_body(mass=1, orbit=gv.Orbit(binary.add_body(mass=1), a=1e-6))
+    galaxy.add(binary)
+    galaxy.advance(7.7)
+    galaxy.add(in_mid_burn()[0], (1e6, 0, 0), name="Newcomer")
+    galaxy.advance(0.3)
+    assert galaxy.stalled == (binary,)
+    return galaxy, 30
+
+
 def balls_in_mid_tick():
     """Resting, rolling, pushed and flying, among moving fields."""
     wedge = gv.Mesh(
@@ -116,7 +129,7 @@ def swarm_in_2d():
 
 
 MOMENTS = [
-    *(pythagorean, before_any_step, between_merges, just_edited, in_mid_burn, landed),
+    *(pythagorean, before_any_step, between_merges, just_edited, in_mid_burn, landed, in_a_galaxy),
     *(balls_in_mid_tick, in_mid_jump, swarm_in_2d),
 ]
 

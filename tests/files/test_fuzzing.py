@@ -23,7 +23,11 @@ ODD_WORDS = [
 
 def use(thing):
     """What a game does with whatever it has loaded."""
-    if isinstance(thing, gv.System):
+    if isinstance(thing, gv.Galaxy):
+        thing.advance(0.1, budget=0.01)
+        assert np.isfinite(thing.positions()).all()
+        members = []
+    elif isinstance(thing, gv.System):
         thing.advance(0.1, budget=0.01)
         members = [each for each in (*thing.bodies, *thing.ships) if each.alive]
     else:
@@ -130,7 +134,7 @@ def fuzz(load_text, name, text, rounds, **options):
 @pytest.mark.parametrize("name", catalog.names())
 def test_no_damage_to_a_scene_does_harm(load_text, name):
     lines = [line.partition("#")[0] for line in catalog.text(name).splitlines()]
-    fuzz(load_text, "scene.toml", "\n".join(lines), 120)
+    fuzz(load_text, "scene.toml", "\n".join(lines).replace("count = 1000", "count = 5"), 120)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -95,6 +95,15 @@ def test_the_kept_world_of_each_version_opens(version):
     assert world["Thrown"].position == pytest.approx([3, 0, 20 * 3 - 5 * 3**2])
 
 
+@pytest.mark.parametrize("version", range(1, container.VERSION + 1))
+def test_the_kept_galaxy_of_each_version_opens(version):
+    galaxy = gv.load(KEPT / f"galaxy-{version}.grav")
+    assert (len(galaxy), galaxy.time, galaxy.place_of("Home").x) == (2, 0.5, 9)
+    galaxy.advance_to(2)
+    position = galaxy["Home"]["Planet"].position
+    assert position == pytest.approx([math.cos(3), math.sin(3), 0], abs=1e-12)
+
+
 @pytest.fixture(scope="module")
 def data():
     system = gv.System(G=1)
@@ -164,7 +173,7 @@ def test_saving_never_replaces_a_scene(tmp_path):
 
 
 def test_the_wrong_kind_of_argument_says_what_to_pass(data):
-    with pytest.raises(TypeError, match="thing must be a .*System"):
+    with pytest.raises(TypeError, match="thing must be one of .*System"):
         gv.save("slot.grav", gv.System())
     with pytest.raises(TypeError, match="For a file, use load"):
         gv.loads("slot.grav")

@@ -143,6 +143,17 @@ def test_a_scene_can_start_from_the_solar_system(load_text, date):
     assert (system.positions()[:10] == gv.solar_system("2000-03-01").positions()).all()
 
 
+def test_a_galaxy_scene_can_have_a_system_of_its_own(load_text):
+    scene = """
+        galaxy = { count = 3, scale = "toy", spacing = "50 km", max_steps = 500 }
+        system = { name = "Home", place = ["1 km", 0, 0] }
+    """
+    galaxy = gv.generate_galaxy(3, scale="toy", spacing=5e4)
+    galaxy.max_steps = 500
+    galaxy.add(load_text("own.toml", SYSTEM), (1000, 0, 0), name="Home")
+    assert load_text("scene.toml", scene + SYSTEM).checksum() == galaxy.checksum()
+
+
 def test_a_scene_says_what_it_is_and_how_long_it_runs(tmp_path):
     (tmp_path / "a.toml").write_text('[scene]\ndescription = "Mine"\nduration = "10y"\n' + SYSTEM)
     loaded = read(tmp_path / "a.toml")
@@ -160,10 +171,17 @@ def scene_calls():
     """Everything that a scene may call, and every class whose properties it may set."""
     adders = {**building.SYSTEM_ITEMS, **building.WORLD_ITEMS}
     del adders["field"]
-    made = [*map(building.made_by, adders.values()), *calls.FIELD_KINDS.values()]
+    made = [*map(building.made_by, adders.values()), *calls.FIELD_KINDS.values(), gv.Galaxy]
     actions = [getattr(kind, name) for kind in made for name in keys.ACTIONS if hasattr(kind, name)]
     shapes = [*calls.SHAPE_KINDS.values(), gv.Mesh.load]
-    makers = [gv.System, gv.World, gv.solar_system, gv.Orbit, *calls.FIELD_KINDS.values()]
+    makers = [
+        gv.System,
+        gv.World,
+        gv.solar_system,
+        gv.generate_galaxy,
+        gv.Orbit,
+        *calls.FIELD_KINDS.values(),
+    ]
     return [*makers, *shapes, *adders.values(), *actions], made
 
 
@@ -171,7 +189,7 @@ def test_a_scene_knows_the_units_of_every_keyword():
     functions, made = scene_calls()
     reached = {key for function in functions for key in keys.keywords(function)}
     reached |= {key for kind in made for key in keys.afterward(kind)}
-    reached |= {"description", "duration", "path"}
+    reached |= {"description", "duration", "path", *building.JOINING}
     # A new keyword needs its meaning in files/scene/keys.py.
     assert reached - {"fields"} == set(keys.MEANINGS)
 

@@ -56,7 +56,7 @@ class _File(NamedTuple):
 def load(
     *sources: Source, around: str | None = None, units: Units = None, G: float | None = None
 ) -> Any:
-    """The World or System in a scene, a save, a table of bodies, or JPL Horizons files.
+    """The World, System or Galaxy in a scene, a save, a table of bodies or Horizons files.
 
     A source is a path or a built-in scene's name. Only Horizons files can be several at once.
     The keywords are for tables, whose unused columns are reported in a warning:

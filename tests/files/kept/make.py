@@ -19,5 +19,9 @@ world = gv.World([gv.Uniform(g=10), gv.Planet(5, g=0, position=(100, 0, 0), name
 world.add_ball(position=(0, 0, 0), velocity=(1, 0, 20), name="Thrown")
 world.advance_to(1)
 
-for name, thing in {"system": system, "world": world}.items():
+galaxy = gv.Galaxy([gv.System()])
+galaxy.add(system.copy(), (9, 0, 0), name="Home")
+galaxy.advance_to(0.5)
+
+for name, thing in {"system": system, "world": world, "galaxy": galaxy}.items():
     gv.save(thing, Path(__file__).with_name(f"{name}-{VERSION}.grav"))

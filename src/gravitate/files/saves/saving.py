@@ -14,11 +14,11 @@ from gravitate.files.saves.soundness import KINDS, restored
 
 
 def dumps(thing: Stateful) -> bytes:
-    """The whole state of a World, System or Gravity, as bytes for `loads`."""
+    """The whole state of a World, System, Galaxy or Gravity, as bytes for `loads`."""
     for name, kind in KINDS.items():
         if isinstance(thing, kind.maker):
             return container.pack(name, thing._state())
-    raise TypeError(f"thing must be a {' or a '.join(KINDS)}, not {checks.shown(thing)}.")
+    raise TypeError(f"thing must be one of {', '.join(KINDS)}, not {checks.shown(thing)}.")
 
 
 def loads(data: bytes) -> Any:

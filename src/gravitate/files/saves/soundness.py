@@ -17,6 +17,7 @@ from gravitate.core.clock import ROUNDING
 from gravitate.core.state import State, Stateful
 from gravitate.fields import Gravity
 from gravitate.files.saves.conforming import conformed, floats_of
+from gravitate.galaxy import Galaxy
 from gravitate.system import System
 from gravitate.system.layout import NOBODY, UNPLANNED
 from gravitate.system.system import MOST_BODIES
@@ -145,8 +146,32 @@ def _require_burns(burns: Any, ships: Any, earliest: float) -> None:
     _require((burns["at"] + burns["duration"] * (burns["lit"] != 0) >= earliest).all(), "burns")
 
 
+def _galaxy(state: State) -> Galaxy:
+    time, max_steps = state["settings"].tolist()
+    seats = state["seats"]
+    checks.non_negative("time", time)
+    _require(max_steps == 0 or 100 <= max_steps <= 2**53, "limit on steps")
+    _require_moderate(seats, "places")
+    _require_roster(state["roster"], seats["serial"].tolist())
+    clocks = iter(seats[["stalled", "joined", "joined_own"]].tolist())
+
+    def checked_system(own: State) -> System:
+        system = _system(conformed(own, _blank("System")))
+        stalled, joined, joined_own = next(clocks)
+        lag = joined_own + (time - joined) - system.time
+        slack = ROUNDING * max(time, abs(joined), abs(joined_own))
+        _require(stalled == 1 or stalled == 0 and abs(lag) <= slack, "times")
+        return system
+
+    galaxy = Galaxy.__new__(Galaxy)
+    galaxy._set_up()
+    galaxy._load(state, checked_system)
+    return galaxy
+
+
 KINDS = {
     "World": Kind(World, _world),
     "System": Kind(System, _system),
+    "Galaxy": Kind(Galaxy, _galaxy),
     "Gravity": Kind(Gravity, _gravity),
 }

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gravitate import fields, system, world
 from gravitate.core import checks, constants
+from gravitate.files import quantities
 from gravitate.files.reading import located
 from gravitate.files.scene import keys
 from gravitate.files.scene.calls import (
@@ -20,6 +21,7 @@ from gravitate.files.scene.calls import (
     of_kind,
     require_known,
 )
+from gravitate.galaxy import Galaxy, generate_galaxy
 from gravitate.scenes import solar_system
 from gravitate.system import System
 from gravitate.world import World
@@ -41,25 +43,30 @@ SYSTEM_ITEMS, WORLD_ITEMS = _adders(System), _adders(World)
 _SYSTEM_MAKERS: dict[str, Any] = {"system": System, "solar_system": solar_system}
 _SYSTEM_TABLES = (*_SYSTEM_MAKERS, *SYSTEM_ITEMS)
 _WORLD_TABLES = ("world", *WORLD_ITEMS)
+JOINING = tuple(keys.keywords(Galaxy.add))[1:]
+"""The keys with which a scene's own system joins its galaxy."""
+
 _FIRST = ("body", "field")  # The rest stand on these, or go around them.
 
 
-def build(document: Any, folder: Path) -> tuple[System | World, About, list[Path]]:
+def build(document: Any, folder: Path) -> tuple[System | World | Galaxy, About, list[Path]]:
     """The simulation, what the scene says of itself, and the files in `folder` that it read."""
-    require_known(as_table(document), ("scene", *_SYSTEM_TABLES, *_WORLD_TABLES), "table")
+    known = ("scene", "galaxy", *_SYSTEM_TABLES, *_WORLD_TABLES)
+    require_known(as_table(document), known, "table")
     with located("[scene]"):
         about = Caller(folder).call(_about, _single(document, "scene"))
-    of_system = [name for name in document if name in _SYSTEM_TABLES]
+    of_space = [name for name in document if name in (*_SYSTEM_TABLES, "galaxy")]
     of_world = [name for name in document if name in _WORLD_TABLES]
-    if of_system and of_world:
+    if of_space and of_world:
         raise ValueError(
-            f'It has both "{of_system[0]}", of a System, and "{of_world[0]}", of a World. '
+            f'It has both "{of_space[0]}", of a System, and "{of_world[0]}", of a World. '
             "Make two scenes."
         )
-    if not of_system and not of_world:
+    if not of_space and not of_world:
         raise ValueError("It has nothing in it. Add a [[body]] or a [[field]].")
-    caller = _new_system(document, folder) if of_system else _new_world(document, folder)
-    _add_items(caller, document, SYSTEM_ITEMS if of_system else WORLD_ITEMS)
+    if "galaxy" in document:
+        return _galaxy(document, folder), about, []
+    caller = _system(document, folder) if of_space else _world(document, folder)
     return caller.owner, about, caller.paths
 
 
@@ -75,26 +82,52 @@ def _single(document: Table, name: str) -> Table:
     return as_table(document.get(name, {}))
 
 
-def _new_system(document: Table, folder: Path) -> Caller:
+def _galaxy(document: Table, folder: Path) -> Galaxy:
+    """Generated systems, and after them any one that the scene describes."""
+    has_own = any(name in _SYSTEM_TABLES for name in document)
+    own = _system(document, folder, JOINING) if has_own else None
+    caller = Caller(folder)
+    with located("[galaxy]"):
+        table = _single(document, "galaxy")
+        galaxy: Galaxy = caller.call(generate_galaxy, table, keys.afterward(Galaxy))
+        caller.finish(galaxy, table, keys.keywords(generate_galaxy))
+    if own is not None:
+        name = _system_table(document)
+        with located(f"[{name}]"):
+            given = {key: value for key, value in _single(document, name).items() if key in JOINING}
+            galaxy.add(own.owner, **{key: caller.value(key, given[key]) for key in given})
+    return galaxy
+
+
+def _system_table(document: Table) -> str:
     if "solar_system" in document and "system" in document:
         raise ValueError("It has both [system] and [solar_system]. Keep one.")
-    name = "solar_system" if "solar_system" in document else "system"
-    caller = Caller(folder)
+    return "solar_system" if "solar_system" in document else "system"
+
+
+def _system(document: Table, folder: Path, also: Collection[str] = ()) -> Caller:
+    name, caller = _system_table(document), Caller(folder)
     with located(f"[{name}]"):
         table = _single(document, name)
-        caller.owner = caller.call(_SYSTEM_MAKERS[name], table)
-    if caller.owner.G != constants.G and not isinstance(table["G"], str):
+        caller.owner = caller.call(_SYSTEM_MAKERS[name], table, also)
+    if caller.owner.G != constants.G and not _has_unit(table["G"]):
         caller.units_per_meter = None
+    _add_items(caller, document, SYSTEM_ITEMS)
     return caller
 
 
-def _new_world(document: Table, folder: Path) -> Caller:
+def _has_unit(value: Any) -> bool:
+    return isinstance(value, str) and bool(quantities.split(value)[1])
+
+
+def _world(document: Table, folder: Path) -> Caller:
     with located("[world]"):
         table = _single(document, "world")
         scale = checks.positive("units_per_meter", table.get("units_per_meter", 1.0))
         caller = Caller(folder, units_per_meter=scale)
         require_known(table, list(keys.keywords(World))[1:])  # Its fields are tables of their own.
         caller.owner = caller.call(World, table)
+    _add_items(caller, document, WORLD_ITEMS)
     return caller
 
 

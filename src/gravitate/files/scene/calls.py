@@ -70,10 +70,14 @@ class Caller:
         """Call with a table's keys. Those in `also` that are not keywords are left alone."""
         wanted = keys.keywords(getattr(function, "__func__", function))
         require_known(table, [*wanted, *also])
-        for key, required in wanted.items():
-            if required and key not in table:
+        arguments = {}
+        for key, parameter in wanted.items():
+            if key in table:
+                is_text = parameter.annotation == "str"  # As a galaxy's scale is, unlike a field's.
+                arguments[key] = table[key] if is_text else self.value(key, table[key])
+            elif parameter.default is parameter.empty:
                 raise ValueError(f'It needs the key "{key}".')
-        return function(**{key: self.value(key, table[key]) for key in table if key in wanted})
+        return function(**arguments)
 
     def finish(self, thing: Any, table: Table, done: Collection[str]) -> None:
         """Set the properties and call the actions that a table has, beyond the keys `done`."""

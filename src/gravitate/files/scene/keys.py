@@ -22,9 +22,9 @@ Meaning = Dimension | str
 
 _KEYS_BY_MEANING: dict[Meaning, str] = {
     units.LENGTH: """
-        a altitude apoapsis fade height jump_height length major_radius minor_radius periapsis
-        points position positions radii radius reach rounding scale size smoothing snap softening
-        step_height vertices wall zone_position
+        a altitude apoapsis fade height jump_height length major_radius minor_radius periapsis place
+        places points position positions radii radius reach rounding scale size smoothing snap
+        softening spacing step_height vertices wall zone_position
     """,
     units.NUMBER: "accuracy air_control bounce e friction jump_cut priority rolling_friction",
     units.MASS: "fuel mass masses",
@@ -47,8 +47,9 @@ _KEYS_BY_MEANING: dict[Meaning, str] = {
     SHAPE: "shape zone",
     PATH: "path",
     PLAIN: """
-        burn combine date description dimensions direction enabled faces falloff forward inside jump
-        mode move mutual name right solid units_per_meter up y_down y_up
+        arms burn combine count date description dimensions direction enabled faces falloff
+        first_seed forward inside jump max_steps mode move mutual name right solid system
+        units_per_meter up y_down y_up
     """,
 }
 MEANINGS = {key: meaning for meaning, keys in _KEYS_BY_MEANING.items() for key in keys.split()}
@@ -58,16 +59,16 @@ ACTIONS = ("burn", "impulse", "jump", "move", "push", "turn")
 
 
 @functools.cache
-def keywords(function: Callable[..., Any]) -> dict[str, bool]:
-    """Whether each keyword is required. A class's `**options` stand for those of its base."""
-    found: dict[str, bool] = {}
+def keywords(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    """A call's parameters. A class's `**options` stand for those of its base."""
+    found: dict[str, inspect.Parameter] = {}
     makers: tuple[Any, ...] = function.__mro__ if isinstance(function, type) else (function,)
     for maker in makers:
         parameters = inspect.signature(maker).parameters.values()
         for each in parameters:
             handed_on = maker is function or each.kind is each.KEYWORD_ONLY
             if handed_on and each.kind is not each.VAR_KEYWORD and each.name not in ("self", "cls"):
-                found.setdefault(each.name, each.default is each.empty)
+                found.setdefault(each.name, each)
         if not any(each.kind is each.VAR_KEYWORD for each in parameters):
             break
     return found
