@@ -30,7 +30,7 @@ def conformed(state: Any, blank: State, path: str = "") -> State:
                 raise ValueError(f'"{path}{name}" has the wrong shape, {part.shape}.')
             if not _same(part.dtype, model.dtype):
                 part = state[name] = _by_name(part, model.dtype, path + name)
-            if _has_nan(part):
+            if part.size and _has_nan(part):
                 raise ValueError(f'"{path}{name}" holds NaN.')
     return state
 

@@ -104,12 +104,12 @@ def _system(state: State) -> System:
     system = System._from_state(state)
     # A clock outside its segment would read the polynomials where they mean nothing, and a step
     # far too long for the bodies overflows them.
-    flights = system._timeline.fleet.table
-    dues = [system._bodies.due, *flights["due"].tolist()]
-    _require(all(due == UNPLANNED or time <= due + slack for due in dues), "times")
-    _require(np.isfinite(system._bodies.table["terms"]).all(), "steps")
+    dues, tables = [system._bodies.due], [system._bodies.table]
     if len(ships):
-        _require(np.isfinite(flights["terms"]).all(), "steps")
+        tables.append(system._timeline.fleet.table)
+        dues += tables[-1]["due"].tolist()
+    _require(all(due == UNPLANNED or time <= due + slack for due in dues), "times")
+    _require(all(np.isfinite(table["terms"]).all() for table in tables), "steps")
     return system
 
 
