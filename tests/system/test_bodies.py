@@ -101,6 +101,7 @@ def test_the_thousand_and_first_body_is_refused():
         (lambda s: s.add_body(mass=1, orbit=gv.Orbit(s.copy()["Sun"], a=900)), "another system"),
         (lambda s: s.add_body(mass=1, orbit=gv.Orbit(s["Sun"], a=9), position=(1, 0)), "both"),
         (lambda s: s.advance(-1.0), "dt must be zero or more"),
+        (lambda s: s.advance(1e30), "never finish"),
         (lambda s: s.advance(math.nan), "dt must be finite"),
         (lambda s: s.advance(math.inf), "dt must be finite"),
         (lambda s: s.advance(1.0, stop_on="marge"), 'Did you mean "merge"'),

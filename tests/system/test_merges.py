@@ -69,3 +69,12 @@ def test_a_cold_ring_collapses_to_one_body():
         system.add_body(mass=1, position=(x, y))
     assert len(system.advance(5)) == 3
     assert_allclose(system.momentum(), 0, atol=1e-9)
+
+
+def test_a_fall_that_soon_ends_may_be_followed_for_any_time():
+    system = gv.System(G=1)
+    system.add_body(mass=1)
+    system.add_body(mass=1, position=(1, 0))
+    system.add_ship(position=(0.5, 1))
+    assert {event.kind for event in system.advance(1e40)} <= {"merge", "impact"}
+    assert system.time == 1e40

@@ -153,3 +153,10 @@ def test_a_lone_body_coasts_for_any_time():
     body = system.add_body(mass=1, velocity=(2, 0, 0))
     system.advance(1e50)
     assert body.position.x == 2e50
+
+
+def test_the_solar_system_stays_within_25_cm_of_ias15_for_ten_years():
+    solar = gv.solar_system()
+    expected = ias15_positions(solar, 10 * gv.YEAR)
+    solar.advance(10 * gv.YEAR)
+    assert norm(solar.positions() - expected, axis=1).max() < 0.25

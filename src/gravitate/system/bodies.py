@@ -38,6 +38,11 @@ def column(row: type[Row], name: str) -> int:
     return int(fields[name][1]) // 8
 
 
+def state_columns(rows: Floats2D, state: type[Row]) -> Any:
+    """A copy of the leading columns of a table that is held as plain floats."""
+    return np.ndarray(len(rows), state.dtype, rows[:, : floats_in(state)].copy())
+
+
 TIME, DUE = column(Head, "time"), column(Head, "due")
 _COUNT, _SCALE, _FIRST = (column(Head, name) for name in ("count", "scale", "first"))
 _MOTION = np.s_[column(BodyRow, "position") : column(BodyRow, "position") + 16]
@@ -117,6 +122,11 @@ class Bodies:
     def due(self) -> float:
         due: float = self.floats[DUE]
         return due
+
+    @property
+    def scale(self) -> float:
+        scale: float = self.floats[_SCALE]
+        return scale
 
     def get(self, row: int, name: str) -> Any:
         """One number of a row, quickly."""
@@ -240,8 +250,8 @@ class Bodies:
 
     def state(self) -> State:
         return {
-            "head": self.block[:_HEAD_STATE].view(HeadState.dtype),
-            "bodies": self._rows()[:, :_BODY_STATE].flatten().view(BodyState.dtype),
+            "head": np.ndarray(1, HeadState.dtype, self.block),
+            "bodies": state_columns(self._rows(), BodyState),
         }
 
     def load(self, state: State) -> None:
@@ -252,6 +262,6 @@ class Bodies:
         block.view(np.int64)[_COUNT] = len(rows)
         self.live_in(block)
         self._rows()[:, :_BODY_STATE] = rows
-        head = self.head
-        if head["start"] != head["time"] or head["start_low"] or head["longest"]:
+        time, start, start_low, longest, _ = state["head"].item()
+        if start != time or start_low or longest:  # Otherwise nothing has moved since an edit.
             self.plan()

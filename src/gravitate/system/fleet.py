@@ -14,7 +14,7 @@ from gravitate.core.overlay import floats_in
 from gravitate.core.state import State
 from gravitate.core.threads import parallel
 from gravitate.system import burns, courses, flight
-from gravitate.system.bodies import Bodies, column
+from gravitate.system.bodies import Bodies, column, state_columns
 from gravitate.system.flight import Outlook
 from gravitate.system.layout import UNPLANNED, ShipRow, ShipState
 from gravitate.system.series import scratch_floats
@@ -70,7 +70,8 @@ class Fleet:
 
     def remove(self, row: int) -> None:
         self.plans.pop(int(self.table["serial"][row]), None)
-        self._floats[row : self.count - 1] = self._floats[row + 1 : self.count]
+        later = self.rows()[row:].reshape(-1)  # Flat, so that NumPy moves it without a copy.
+        later[:-_FLOATS] = later[_FLOATS:]
         self._resize(self.count - 1)
 
     def rows(self) -> Floats2D:
@@ -146,8 +147,7 @@ class Fleet:
         self.edited()
 
     def state(self) -> State:
-        ships = self.rows()[:, :_STATE].flatten().view(ShipState.dtype)
-        return {"ships": ships, "burns": burns.as_table(self.plans)}
+        return {"ships": state_columns(self.rows(), ShipState), "burns": burns.as_table(self.plans)}
 
     def load(self, state: State) -> None:
         self.plans = burns.from_table(state["burns"])

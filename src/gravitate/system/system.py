@@ -32,6 +32,7 @@ from gravitate.system.timeline import Timeline
 
 MOST_BODIES = 1000
 EVENT_KINDS = ("merge", "impact", "liftoff", "burn", "empty")
+_MOST_ORBITS = 1e11  # In one call, which would take weeks.
 _EFFORT = 0.01  # Seconds of work between looks at Ctrl-C and the budget.
 
 
@@ -209,6 +210,9 @@ class System(Stateful):
         if target < self._quiet_until and target < self._bodies.due:
             self._bodies.floats[TIME] = target
             return []
+        seconds = target - self._bodies.time
+        if not stops and budget is None and seconds * self._timeline.pace() > _MOST_ORBITS:
+            self._refuse_endless(seconds)
         # If Ctrl-C ends this call, the next one comes here too, and returns this one's events.
         self._quiet_until = -math.inf
         left = self._timeline.work_toward(target, stops, effort)
@@ -217,6 +221,17 @@ class System(Stateful):
         events = self._take_events()
         self._quiet_until = min(self._timeline.due, checks.LARGEST)
         return events
+
+    def _refuse_endless(self, seconds: float) -> None:
+        """Steps are also short in a plunge, which soon ends. A lasting orbit goes on for ever."""
+        for member in (*self.bodies, *self.ships):
+            if member.alive and not getattr(member, "landed", None) and member.primary:
+                orbit = member.orbit()
+                if orbit.altitude > 0.0 and seconds > _MOST_ORBITS * orbit.period:
+                    raise ValueError(
+                        f"Advancing by {seconds:g} takes {seconds / orbit.period:.1g} orbits of "
+                        f"{member!r}, which would never finish. Check the units, or pass budget=."
+                    )
 
     def _take_events(self) -> list[Event]:
         happenings = self._timeline.happenings

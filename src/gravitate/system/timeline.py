@@ -40,6 +40,13 @@ class Timeline:
         outlook = self.fleet.outlook
         return min(outlook.due, outlook.appointment)
 
+    def pace(self) -> float:
+        """Plan whatever is unplanned, and tell about how many segments a second takes."""
+        self.bodies.plan()
+        if self.fleet.outlook.due == UNPLANNED:
+            self.fleet.fly(UNPLANNED, self.fleet.count)
+        return self.fleet.outlook.rate + 1.0 / self.bodies.scale
+
     def work_toward(self, target: float, stops: frozenset[str], effort: float) -> float | None:
         """Advance for about `effort` seconds of real time, and leave a valid state.
 
@@ -67,9 +74,7 @@ class Timeline:
     def _pass_window(self, target: float, stops: frozenset[str], effort: float) -> None:
         """Take everything to one time: the target, or sooner the first thing that concerns all."""
         bodies, fleet = self.bodies, self.fleet
-        bodies.plan()
-        if fleet.outlook.due == UNPLANNED:
-            fleet.fly(UNPLANNED)
+        self.pace()
         due, appointment, rate, _, _ = fleet.outlook
         affordable = bodies.time + effort / fleet.step_seconds / rate if rate else math.inf
         horizon = min(target, bodies.due, appointment, max(due, affordable))
