@@ -11,7 +11,7 @@ from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, load, spread, store, total
 from gravitate.core.scratch import float_bits, float_from_bits
 from gravitate.core.vectors import Vec
-from gravitate.system.layout import ORDER, body_of, head_of
+from gravitate.system.layout import body_of, head_of
 from gravitate.system.series import NEGLIGIBLE, reciprocal
 
 
@@ -159,7 +159,7 @@ def trim(terms: Floats, degree: int, x: float, nearest: float) -> tuple[int, flo
         bound += share * (power * (power - 1))
         kept = power if share * x * x > negligible or power == 2 else kept
         reach *= x
-    for power in range(kept + 1, ORDER + 1):
+    for power in range(kept + 1, degree + 1):
         set_term(terms, power, spread(0.0))
     return kept, bound
 

@@ -24,7 +24,7 @@ from gravitate.system.curves import (
     term,
     trim,
 )
-from gravitate.system.layout import NOBODY, TERM_FLOATS, UNPLANNED, BodyRow, body_of, head_of
+from gravitate.system.layout import NOBODY, ORDER, TERM_FLOATS, UNPLANNED, BodyRow, body_of, head_of
 from gravitate.system.series import (
     LONGEST,
     NEGLIGIBLE,
@@ -168,10 +168,11 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
     for index in range(active):
         group = _group_at(scratch, groups + index * _GROUP_FLOATS)
         group.progress.weight, group.progress.done = term(group.weights, 0), 0
+    for i in range(count):
+        for power in range(2, ORDER + 1):
+            set_term(body_of(block, i).terms, power, spread(0.0))
     allowed, reach, power = math.inf, first_reach(longest), 0
     while active > 0 and power <= PULL_ORDER:
-        for i in range(count):
-            set_term(body_of(block, i).terms, power + 2, spread(0.0))
         growth, unfinished = spread(0.0), 0
         for index in range(active):
             group = _group_at(scratch, groups + index * _GROUP_FLOATS)

@@ -34,10 +34,13 @@ LONGEST = 2.0**200
 """No step is longer. It is past any time that a user may ask for."""
 
 NEGLIGIBLE = 2.0**-60
-"""A term that moves a thing by this share of the way to its nearest neighbour is dropped."""
+"""A term that moves a thing by this share of the way to its nearest neighbour may be dropped."""
 
 _POSITION_STEP = 0.125  # As shares of a series' radius of convergence.
 _PULL_STEP = 0.3
+# A pair that converges early is judged by its next term, which is about this share of the last.
+_NEXT_SHARE = 1.0 / 32.0
+_EARLY = 12
 _ONE = 0x3FF << 52
 
 # A rounded reciprocal alone would err the same way at every step, and the energy would drift.
@@ -134,21 +137,22 @@ def judge(
     movement = (abs(pull.x) + abs(pull.y) + abs(pull.z)) * progress.weight * reach.x
     unsettled = growth * reach.y
     progress.done = power > 1 and all_lanes(max(max(movement, unsettled), progress.doubt) < 1.0)
-    progress.doubt = max(movement * (1.0 / 32.0), unsettled)
+    progress.doubt = max(movement * _NEXT_SHARE, unsettled)
     return growth
 
 
 @formula
 def first_reach(x: float) -> Vec:
     """What `judge` multiplies the first terms by, for a step of at most x."""
-    return Vec(0.5 * x * x, 1.0, x)
+    return Vec(0.5 * x * x * _NEXT_SHARE, 1.0, x)
 
 
 @formula
 def next_reach(reach: Vec, power: int) -> Vec:
     """The reach of the term after the one for this power."""
     x = reach.z
-    return Vec(reach.x * x * (power + 1.0) / (power + 3.0), reach.y * x * (1.0 / _PULL_STEP), x)
+    growth = x * (power + 1.0) / ((power + 3.0) * (_NEXT_SHARE if power == _EARLY else 1.0))
+    return Vec(reach.x * growth, reach.y * x * (1.0 / _PULL_STEP), x)
 
 
 @formula
