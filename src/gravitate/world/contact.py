@@ -57,11 +57,11 @@ def _nearest_along(fields: Fields, field: FieldRow, start: Vec, probe: Probe) ->
     axis = probe.axis
     if is_zero(axis):
         return best
+    convex = field.convex
+    if convex and dot(best.normal, axis) >= 0.0:
+        return best
     size = length(axis)
     level = 1e-9 * size
-    convex = field.convex
-    if convex and dot(best.normal, axis) >= -level:
-        return best
     # Find the nearest of some points, then the least distance between it and its neighbours.
     at, share, distance, stride = 0.0, 0.0, best.distance, max(probe.radius / size, 1.0 / 64.0)
     while share < 1.0:
@@ -95,13 +95,10 @@ def _thickness(field: FieldRow, rules: Rules, radius: float) -> float:
     return max(radius, SKIN * rules.metre) if is_sheet else radius
 
 
-@kernel
-def _in_frame(field: FieldRow, offset: Vec, time: float) -> Vec:
-    """A direction in the frame in which a field's solid stands still."""
-    if field.round:
-        return offset
-    rotation = rotation_at(field.motion, time)
-    return rotate(inverse(rotation), offset) if is_turned(rotation) else offset
+@formula
+def _is_askew(field: FieldRow) -> bool:
+    """Whether a field's solid needs a frame whose axes are not the world's."""
+    return not field.round and (is_turned(field.motion.rotation) or not is_zero(field.motion.spin))
 
 
 @kernel
@@ -109,7 +106,7 @@ def gap_to(fields: Fields, rules: Rules, row: int, point: Vec, probe: Probe, tim
     """The gap between a probe and one field, negative if they overlap."""
     field = fields.rows[row]
     offset, axis = point - position_at(field.motion, time), probe.axis
-    rotation = IDENTITY if field.round else rotation_at(field.motion, time)
+    rotation = rotation_at(field.motion, time) if _is_askew(field) else IDENTITY
     if is_turned(rotation):
         offset, axis = rotate(inverse(rotation), offset), rotate(inverse(rotation), axis)
     distance, normal = _nearest_along(fields, field, offset, Probe(axis, probe.radius))
@@ -197,17 +194,21 @@ def sweep(
 ) -> Touch:
     """The first field that a probe meets, going from `start` to `end` between two times."""
     first, near = Touch(NONE, math.inf, ZERO), tolerance(rules, start)
-    reach = probe.radius + length(probe.axis) + SKIN * rules.metre
+    axis = probe.axis
+    reach = probe.radius + abs(axis.x) + abs(axis.y) + abs(axis.z) + SKIN * rules.metre
     search = solids_near(fields, start, end, reach, begin, finish)
     row = next_field(fields, search, NONE)
     while row != NONE:
         field = fields.rows[row]
-        a = _in_frame(field, start - position_at(field.motion, begin), begin)
-        b = _in_frame(field, end - position_at(field.motion, finish), finish)
-        turned = Probe(_in_frame(field, probe.axis, finish), probe.radius)
+        a, b = start - position_at(field.motion, begin), end - position_at(field.motion, finish)
+        turned, askew = probe, _is_askew(field)
+        if askew:
+            a = rotate(inverse(rotation_at(field.motion, begin)), a)
+            back = inverse(rotation_at(field.motion, finish))
+            b, turned = rotate(back, b), Probe(rotate(back, probe.axis), probe.radius)
         share, normal = _march(fields, rules, field, a, b - a, turned, near + 1e-14 * length(a))
         if share < first.amount:
-            if not field.round:
+            if askew:
                 normal = rotate(rotation_at(field.motion, begin + (finish - begin) * share), normal)
             first = Touch(row, share, normal)
         row = next_field(fields, search, row)

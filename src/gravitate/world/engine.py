@@ -11,7 +11,7 @@ import numpy as np
 
 from gravitate.core.handles import Roster
 from gravitate.core.interrupts import uninterrupted
-from gravitate.core.vectors import Vec
+from gravitate.core.vectors import ZERO, Vec
 from gravitate.fields import Gravity
 from gravitate.fields.tables import Fields
 from gravitate.world.herd import Herd
@@ -201,7 +201,7 @@ class Engine:
 
     def _pose(self, driver: Driver, tick: int) -> None:
         self._edition = object()
-        self.rules["frame_pull"] = -driver.pose(self.store.tables(), tick)
+        self.rules["frame_pull"] = ZERO - driver.pose(self.store.tables(), tick)
         self._survey()
         self.rules["steady"] = driver.steady
 

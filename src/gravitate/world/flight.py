@@ -35,6 +35,17 @@ def flown(position: Vec, before: Vec, after: Vec, seconds: float) -> Vec:
 
 
 @formula
+def flattened(pull: Pull, depth: float) -> Pull:
+    """A pull that, with no depth, takes nothing out of the xy plane."""
+    steady, twist, drift = pull.steady, pull.twist, pull.drift
+    return Pull(
+        Vec(steady.x, steady.y, steady.z * depth),
+        Vec(twist.x * depth, twist.y * depth, twist.z),
+        Vec(drift.x, drift.y, drift.z * depth),
+    )
+
+
+@formula
 def _newtons_pull(fields: Fields, points: VecLanes, time: float) -> VecLanes:
     """The pull of plain planets, in a third of the time that the general rule takes."""
     pull = spread(ZERO)
@@ -60,7 +71,7 @@ def pull_on(
     if rules.newtonian:
         pull = Pull(_newtons_pull(fields, middles, time), spread(ZERO), spread(ZERO))
     else:
-        pull = pull_at_lanes(fields, middles, time)
+        pull = flattened(pull_at_lanes(fields, middles, time), rules.depth)
     steady = pull.steady + spread(rules.frame_pull)
     if len(attraction):
         a, b, c, d = rows
@@ -70,7 +81,7 @@ def pull_on(
             read_point(attraction, c),
             read_point(attraction, d),
         )
-    return Pull(Vec(steady.x, steady.y, steady.z * rules.depth), pull.twist, pull.drift)
+    return Pull(steady, pull.twist, pull.drift)
 
 
 @kernel
@@ -103,10 +114,9 @@ def fly(
         if not all_lanes(room > 0.0):
             return row
         store(rooms, row, room)
-        after, reached = settled(rules, after), settled(rules, reached)
         for index in range(WIDTH):
             track = tracks[row + index]
-            track.previous = lane(position, index)
+            track.previous = track.position
             track.position, track.velocity = lane(reached, index), lane(after, index)
     return stop - (stop - start) % WIDTH
 
@@ -118,15 +128,11 @@ def spent_room(before: Vec, after: Vec, sway: float) -> float:
     return abs(moved.x) + abs(moved.y) + abs(moved.z) + sway
 
 
-@formula
-def settled(rules: Rules, vector: Vec) -> Vec:
-    """A vector as it is stored: in 2D, with exactly no z."""
-    return Vec(vector.x, vector.y, vector.z * rules.depth + 0.0)
-
-
 @kernel
-def tamed(rules: Rules, vector: Vec) -> Vec:
-    """`settled`, and finite: ground that spins absurdly fast flings a thing further at each hit."""
-    kept = settled(rules, vector)
-    x, y, z = kept.x, kept.y, kept.z
+def tamed(rules: Rules, a: Vec) -> Vec:
+    """A vector as it is stored after contact: in 2D with no z, and finite.
+
+    Ground that spins absurdly fast would fling a thing further at each hit, until it overflowed.
+    """
+    x, y, z = a.x, a.y, a.z * rules.depth + 0.0
     return Vec(min(max(x, -_MOST), _MOST), min(max(y, -_MOST), _MOST), min(max(z, -_MOST), _MOST))

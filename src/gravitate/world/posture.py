@@ -11,6 +11,7 @@ from gravitate.fields.poses import (
 from gravitate.fields.pull import Pull, pull_at
 from gravitate.fields.tables import Fields
 from gravitate.world.contact import Probe
+from gravitate.world.flight import flattened
 from gravitate.world.sliding import across
 from gravitate.world.tables import Rules, WalkerRow
 from gravitate.world.upright import swing, turned_toward
@@ -18,9 +19,8 @@ from gravitate.world.upright import swing, turned_toward
 
 @kernel
 def felt(fields: Fields, rules: Rules, point: Vec, time: float) -> Pull:
-    pull = pull_at(fields, point, time)
-    steady = pull.steady + rules.frame_pull
-    return Pull(Vec(steady.x, steady.y, steady.z * rules.depth), pull.twist, pull.drift)
+    pull = flattened(pull_at(fields, point, time), rules.depth)
+    return Pull(pull.steady + rules.frame_pull, pull.twist, pull.drift)
 
 
 @formula

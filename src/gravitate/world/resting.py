@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 from gravitate.core.arrays import Table
 from gravitate.core.exact import RADIANS_PER_DEGREE
@@ -10,6 +11,7 @@ from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Vec, length
 from gravitate.fields.index import next_field, solids_near
 from gravitate.fields.poses import (
+    Pose,
     is_moving,
     is_zero,
     pose_at,
@@ -79,10 +81,23 @@ def alarm_for(
     return tick + int(seconds / rules.tick)
 
 
+class Ride(NamedTuple):
+    """A field's poses at a tick and at the one before, worked out once for all that rest on it."""
+
+    row: int
+    time: float
+    before: Pose
+    now: Pose
+
+
 @kernel
-def carry(ground: FieldRow, rules: Rules, track: Track, anchor: Vec, tick: int) -> None:
-    """Put a resting thing where its ground has taken it by a tick."""
-    time = tick * rules.tick
-    track.previous = to_world(pose_at(ground, (tick - 1) * rules.tick), anchor)
-    track.position = to_world(pose_at(ground, time), anchor)
-    track.velocity = surface_velocity(ground, track.position, time)
+def ride_on(fields: Fields, rules: Rules, row: int, tick: int) -> Ride:
+    field, time = fields.rows[row], tick * rules.tick
+    return Ride(row, time, pose_at(field, (tick - 1) * rules.tick), pose_at(field, time))
+
+
+@formula
+def carry(fields: Fields, ride: Ride, track: Track, anchor: Vec) -> None:
+    """Put a resting thing where its ground has taken it."""
+    track.previous, track.position = to_world(ride.before, anchor), to_world(ride.now, anchor)
+    track.velocity = surface_velocity(fields.rows[ride.row], track.position, ride.time)

@@ -13,8 +13,8 @@ from gravitate.fields.poses import is_moving, is_zero
 from gravitate.fields.pull import Pull, kicked
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import SKIN, Probe, nearest_solid, tolerance
-from gravitate.world.flight import flown, fly, pull_on, settled, spent_room
-from gravitate.world.resting import carry
+from gravitate.world.flight import flown, fly, pull_on, spent_room
+from gravitate.world.resting import carry, ride_on
 from gravitate.world.rolling import tick_ball
 from gravitate.world.tables import (
     AWAKE,
@@ -78,9 +78,16 @@ def _tick_near(
 
 
 @kernel
-def _carry_ball(fields: Fields, rules: Rules, track: Track, ball: BallRow, tick: int) -> None:
-    if is_moving(fields.rows[ball.ground]):
-        carry(fields.rows[ball.ground], rules, track, ball.anchor, tick)
+def _carry_resting(
+    fields: Fields, rules: Rules, swarm: Swarm, start: int, stop: int, tick: int
+) -> None:
+    ride = ride_on(fields, rules, 0, tick)
+    for row in range(start, stop):
+        track, ball = swarm.tracks[row], swarm.balls[row]
+        if track.alarm != AWAKE and is_moving(fields.rows[ball.ground]):
+            if ride.row != ball.ground:
+                ride = ride_on(fields, rules, ball.ground, tick)
+            carry(fields, ride, track, ball.anchor)
 
 
 @kernel
@@ -96,7 +103,7 @@ def _tick_next_four(
             due = min(due, alarm)
         else:
             if alarm != AWAKE:
-                _carry_ball(fields, rules, tracks[row], swarm.balls[row], tick)
+                _carry_resting(fields, rules, swarm, row, row + 1, tick)
             for index in range(count, WIDTH):  # Spare lanes repeat the last.
                 rows[index] = row
             count += 1
@@ -117,7 +124,7 @@ def _tick_next_four(
             rooms[own.subject] -= spent_room(track.position, reached, rules.pace * rules.tick)
             if rooms[own.subject] > 0.0:
                 track.previous = track.position
-                track.position, track.velocity = settled(rules, reached), settled(rules, after)
+                track.position, track.velocity = reached, after
             else:
                 ball, within = swarm.balls[own.subject], swarm.within
                 rooms[own.subject] = _tick_near(
@@ -154,6 +161,7 @@ def run_balls(
     It returns the tick reached, the tick to end at, the next tick due and the events logged.
     """
     rules, progress = rules_table[0], progress_table[0]
+    swarm = Swarm(tracks, balls, within, rooms, attraction)
     last_event = len(events) - WIDTH * most_events(len(fields.rows))
     first_tick(progress, start, begin, end)
     while progress.tick < end:
@@ -166,16 +174,13 @@ def run_balls(
                 first, row = row, fly(fields, rules, tracks, rooms, attraction, row, stop, tick)
                 if row > first:
                     progress.due = AWAKE
-            swarm = Swarm(tracks, balls, within, rooms, attraction)
             row = _tick_next_four(fields, rules, swarm, planes, Log(events, progress, row), stop)
         if len(trace):
             if tracks[0].alarm != AWAKE:
-                _carry_ball(fields, rules, tracks[0], balls[0], tick + 1)
+                _carry_resting(fields, rules, swarm, 0, 1, tick + 1)
             write_point(trace, tick - begin, tracks[0].position)
             progress.due = AWAKE
         end = next_tick(progress, start, end, stop_kinds)
     if rules.moving:
-        for row in range(start, stop):
-            if tracks[row].alarm != AWAKE:
-                _carry_ball(fields, rules, tracks[row], balls[row], end)
+        _carry_resting(fields, rules, swarm, start, stop, end)
     return end, end, progress.due, progress.logged

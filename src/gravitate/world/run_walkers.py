@@ -9,7 +9,7 @@ from gravitate.fields.poses import is_moving, is_zero, pose_at, rotation_at, to_
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import tolerance
 from gravitate.world.posture import capsule
-from gravitate.world.resting import alarm_for, carry
+from gravitate.world.resting import alarm_for, carry, ride_on
 from gravitate.world.tables import AWAKE, EventRow, Plane, Progress, Rules, Track, WalkerRow
 from gravitate.world.walking import place_walker, tick_walker
 from gravitate.world.watching import Log, first_tick, most_events, next_tick, watch
@@ -17,17 +17,15 @@ from gravitate.world.watching import Log, first_tick, most_events, next_tick, wa
 
 @kernel
 def _carry_walker(fields: Fields, rules: Rules, track: Track, walker: WalkerRow, tick: int) -> None:
-    ground = fields.rows[walker.ground]
-    if not is_moving(ground):
+    if not is_moving(fields.rows[walker.ground]):
         return
-    carry(ground, rules, track, walker.anchor - walker.resting_up * walker.radius, tick)
-    before = rotation_at(ground.motion, (tick - 1) * rules.tick)
-    walker.previous_up = rotate(before, walker.resting_up)
-    walker.previous_forward = rotate(before, walker.resting_forward)
-    now = rotation_at(ground.motion, tick * rules.tick)
-    walker.up = walker.level = rotate(now, walker.resting_up)
-    walker.forward = rotate(now, walker.resting_forward)
-    walker.ground_normal = rotate(now, walker.resting_normal)
+    ride = ride_on(fields, rules, walker.ground, tick)
+    carry(fields, ride, track, walker.anchor - walker.resting_up * walker.radius)
+    walker.previous_up = rotate(ride.before.rotation, walker.resting_up)
+    walker.previous_forward = rotate(ride.before.rotation, walker.resting_forward)
+    walker.up = walker.level = rotate(ride.now.rotation, walker.resting_up)
+    walker.forward = rotate(ride.now.rotation, walker.resting_forward)
+    walker.ground_normal = rotate(ride.now.rotation, walker.resting_normal)
 
 
 @kernel

@@ -7,6 +7,7 @@ import math
 from gravitate.core.exact import RADIANS_PER_DEGREE, sin_cos_degrees
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Y_AXIS, Z_AXIS, Quat, Vec, cross, dot, length, normalized, unit
+from gravitate.fields.poses import is_zero
 
 _OPPOSITE = -1.0 + 1e-6
 
@@ -26,7 +27,7 @@ def swung(a: Vec, old: Vec, new: Vec) -> Vec:
 @kernel
 def swing(a: Vec, old: Vec, new: Vec) -> Vec:
     """`swung`, compiled once and not at every use."""
-    return swung(a, old, new)
+    return a if is_zero(new - old) else swung(a, old, new)
 
 
 @formula

@@ -102,7 +102,7 @@ def watch(
     The fields that a thing starts its life in, before it has been `seen`, make no events.
     """
     begin, finish = tick * rules.tick, (tick + 1) * rules.tick
-    velocity = (end - start) / rules.tick
+    velocity = (end - start) * (1.0 / rules.tick)
     search = pulls_near(fields, start, end, begin, finish)
     row = next_field(fields, search, NONE) if rules.watching else NONE
     while row != NONE:
