@@ -21,9 +21,9 @@ def start(tmp_path):
     environment = {**os.environ, "PYTHONPATH": str(Path(gv.__file__).parents[1]), "TERM": "xterm"}
     started = []
 
-    def run(*arguments, python=(), **options):
+    def run(*arguments, python=("-m", "gravitate"), **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        line = [sys.executable, *python, "-m", "gravitate", *arguments]
+        line = [sys.executable, *python, *arguments]
         started.append(subprocess.Popen(line, cwd=tmp_path, env=environment, **options))
         return started[-1]
 
@@ -48,6 +48,25 @@ def test_a_stopped_run_ends_in_one_line_and_leaves_the_old_file(start, tmp_path,
     assert err.count(b"\n") == 1
     assert list(tmp_path.iterdir()) == [old]
     assert old.read_text() == "precious"
+
+
+CTRL_C_IN_A_CALLBACK = """
+import ctypes, signal, time
+from gravitate.cli.main import app, main
+
+@app.command()
+def wait():
+    ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
+    for _ in range(1000):
+        time.sleep(0.01)
+
+main()
+"""
+
+
+def test_ctrl_c_is_not_lost_in_a_callback_from_c(start):
+    process = start("wait", python=("-c", CTRL_C_IN_A_CALLBACK))
+    assert process.communicate()[1] == b"gravitate: Stopped.\n"
 
 
 def test_a_write_that_fails_leaves_every_old_file(start, tmp_path):
@@ -80,7 +99,8 @@ def test_a_long_run_shows_its_progress_on_a_terminal(start):
 
 
 def test_a_run_with_no_picture_loads_no_heavy_library(start):
-    process = start("run", "solar", "--for", "1y", "--out", "a.csv", python=("-X", "importtime"))
+    python = ("-X", "importtime", "-m", "gravitate")
+    process = start("run", "solar", "--for", "1y", "--out", "a.csv", python=python)
     loaded = {
         line.split("|")[-1].strip() for line in process.communicate()[1].decode().splitlines()
     }

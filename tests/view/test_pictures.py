@@ -185,13 +185,22 @@ def test_a_swarm_shows_every_ball_but_few_paths_and_ignores_a_stray():
     assert chart.panel.size < 2
 
 
+def test_a_galaxy_shows_its_first_systems_each_in_its_own_frame():
+    galaxy = gv.Galaxy([star_with({"a": size}, names=["Home"]) for size in range(1, 15)])
+    charts = charts_of(traced(galaxy, 1))
+    assert [chart.panel.size for chart in charts] == pytest.approx(range(1, 13), rel=0.01)
+    assert all(names_in(chart) == {"Star", "Home"} for chart in charts)
+
+
 def lone_body():
     system = gv.System()
     system.add_body(mass=1, position=(1e12, 0, 0))
     return system
 
 
-@pytest.mark.parametrize("make", [gv.System, gv.World, lone_body, lambda: gv.World([gv.Uniform()])])
+@pytest.mark.parametrize(
+    "make", [gv.System, gv.World, gv.Galaxy, lone_body, lambda: gv.World([gv.Uniform()])]
+)
 @pytest.mark.parametrize("seconds", [0, 1])
 def test_next_to_nothing_still_makes_a_picture(make, seconds):
     (chart,) = charts_of(traced(make(), seconds))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import metadata
 from typing import Annotated, NoReturn
@@ -72,9 +74,18 @@ def _failed(message: str, status: int = _BAD_INPUT) -> int:
     return status
 
 
+def _insist(ignored: sys.UnraisableHookArgs) -> None:
+    """Repeat a Ctrl-C that came where Python drops exceptions, as in the compiler's callbacks."""
+    if ignored.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(ignored)
+
+
 def main() -> NoReturn:
     # Being told to end is handled as Ctrl-C is, so that no unfinished file stays behind.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.unraisablehook = _insist
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[attr-defined]
     sys.exit(execute(sys.argv[1:]))

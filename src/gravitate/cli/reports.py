@@ -14,7 +14,7 @@ from rich.text import Text
 
 from gravitate.cli.terminal import show, show_table
 from gravitate.core.clock import Event
-from gravitate.files.export.looks import color, visible
+from gravitate.files.export.looks import visible
 from gravitate.files.export.recording import Plan
 from gravitate.files.export.stage import Stage
 from gravitate.view.measures import Unit, counted, length_unit, speed_unit, time_unit
@@ -77,7 +77,7 @@ class Summary:
         cells = np.column_stack([_aligned(places / length.size), _aligned(speeds / speed.size)])
         lines = [
             [
-                Text.assemble(("● ", color(row)), visible(stage.names[row])),
+                Text.assemble(("● ", stage.color(row)), visible(stage.names[row])),
                 *(numbers if stage.alive[row] else ["merged"]),
             ]
             for row, numbers in zip(rows, cells.tolist(), strict=True)

@@ -11,7 +11,6 @@ from matplotlib.ticker import Formatter, MaxNLocator
 
 from gravitate.core.arrays import Floats2D
 from gravitate.files.export import scenery
-from gravitate.files.export.looks import color
 from gravitate.view import dots, labels, theme
 from gravitate.view.backdrop import Backdrop
 from gravitate.view.measures import Unit, length_unit
@@ -122,18 +121,20 @@ class Chart:
             if moved and self._in_view(curve.points).any() and not self._hidden(row):
                 minor = row in self.panel.crowded or self._specks[row]
                 weight = MINOR if minor else 0.6 if self._is_busy else 1.0
-                trails.append(Trail(curve, theme.DIM if self._specks[row] else color(row), weight))
+                trails.append(
+                    Trail(curve, theme.DIM if self._specks[row] else self._stage.color(row), weight)
+                )
         return trails
 
     def draw_orbits(self, last: Moment) -> None:
         """Dot in the orbits that the run was too short to close."""
         places = self._places(last)
-        for bond, arc in unfinished_orbits(self._trace):
+        for bond, arc in unfinished_orbits(self._trace, self.panel.group):
             points = self.panel.plane.project(arc)[:, :2] + places[bond.primary]
             featured = bond.row in self._curves and bond.row not in self.panel.crowded
             if featured and self._in_view(points).all():
                 style = {"linestyle": (0, (1, 3)), "linewidth": 0.8, "alpha": 0.6, "zorder": 1.7}
-                self.axes.plot(*points.T, color=color(bond.row), **style)
+                self.axes.plot(*points.T, color=self._stage.color(bond.row), **style)
                 self.has_dotted_orbits = True
 
     def _hidden(self, row: int) -> bool:
@@ -157,7 +158,7 @@ class Chart:
         if self._stage.tick:  # No ball is a sun.
             largest = dots.SMALL if self._is_busy else dots.MEDIUM
         sizes = np.maximum(radii[rows], dots.least_radii(radii[rows], largest))
-        drawn = dots.draw(self.axes, places[rows], sizes, list(map(color, rows)))
+        drawn = dots.draw(self.axes, places[rows], sizes, list(map(self._stage.color, rows)))
         if len(specks):
             speeds = moment.speeds[specks]
             drawn.append(dots.draw_specks(self.axes, places[specks], radii[specks], speeds))
@@ -176,7 +177,9 @@ class Chart:
         for index in np.argsort(~self._stage.named[rows], kind="stable")[:_MOST_NAMES]:
             row, roomy = rows[index], sizes[index] > _ROOMY
             if self._stage.named[row] or not self._is_busy:
-                drawn += self._name(room, self._stage.names[row], discs[index], color(row), roomy)
+                drawn += self._name(
+                    room, self._stage.own_name(row), discs[index], self._stage.color(row), roomy
+                )
         return drawn + self._name_fields(room, moment)
 
     def _frame(self, closer: Panel, moment: Moment) -> Any:

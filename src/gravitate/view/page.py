@@ -15,7 +15,7 @@ from gravitate.view.chart import Chart
 from gravitate.view.measures import Unit, counted, time_unit
 from gravitate.view.moments import Moment
 from gravitate.view.panels import Panel
-from gravitate.view.trace import Trace
+from gravitate.view.trace import MOST_SYSTEMS, Trace
 
 # In inches.
 _HEIGHT = 7.0
@@ -40,7 +40,8 @@ def _grid(count: int, rows: int, left: float, height: float, shape: float = 1.0)
 
 def _boxes(chosen: list[Panel], equal: bool) -> list[Box]:
     if equal:
-        return _grid(len(chosen), 1 + (len(chosen) > 2) + (len(chosen) > 8), 0.0, _HEIGHT)
+        rows = 1 + (len(chosen) > 2) + (len(chosen) > 8)
+        return _grid(len(chosen), rows, 0.0, 3.0 + 2.4 * rows)
     wide, tall = np.maximum(chosen[0].half[:2], 0.1 * chosen[0].size)
     shape = min(max(wide / tall, 1.0 if chosen[1:] else 1.3), 2.2)
     width = min(_HEIGHT * shape, 8.0 if chosen[1:] else 11.0)
@@ -59,7 +60,7 @@ class Page:
     def __init__(self, trace: Trace, last: Moment, dpi: float) -> None:
         self._trace = trace
         chosen = panels.choose(trace, last.positions)
-        boxes = np.array(_boxes(chosen, equal=len(trace.groups) > 1)) + (_LEFT, _BOTTOM, 0.0, 0.0)
+        boxes = np.array(_boxes(chosen, equal=trace.stage.is_galaxy)) + (_LEFT, _BOTTOM, 0.0, 0.0)
         self._size = (boxes[:, :2] + boxes[:, 2:]).max(axis=0) + (_RIGHT, _TOP)
         self.figure = Figure(tuple(self._size), dpi)
         self.canvas: Any = FigureCanvasAgg(self.figure)
@@ -80,8 +81,9 @@ class Page:
     def _write_heading(self) -> None:
         plan, stage, width = self._trace.plan, self._trace.stage, self._size[0]
         counts = [counted(count, kind) for kind, count in Counter(stage.kinds).items()]
-        if len(stage.groups) > 1:
-            counts = [f"{len(self._trace.groups)} of {counted(len(stage.groups), 'system')}"]
+        if stage.is_galaxy:
+            cut = f"The first {MOST_SYSTEMS} of " if len(stage.groups) > MOST_SYSTEMS else ""
+            counts = [cut + counted(len(stage.groups), "system")]
         self._text(theme.short(plan.title, int(width * 3.5)), 0.5, size=19, weight="bold")
         about = theme.short(plan.description or ", ".join(counts), int(width * 11))
         self._text(about, 0.78, size=10.5, color=theme.DIM)
@@ -115,7 +117,7 @@ class Page:
             if still and starts and max(starts) > self._trace.times[0]:
                 span, more = plan.end - max(starts), " or more" if starts[1:] else ""
                 notes.append(f"last {time_unit(span, metre).show(span, 2)}{more}")
-            if chart.has_dotted_orbits and not notes and len(self._trace.groups) == 1:
+            if chart.has_dotted_orbits and not notes and not self._trace.stage.is_galaxy:
                 notes.append("dotted: the orbit ahead")
             if chart.is_swarm and not self._trace.stage.named.all():
                 notes.append("paler dots are faster")

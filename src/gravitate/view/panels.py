@@ -33,7 +33,7 @@ class Panel:
     centre: int | None = None
     """The row that it rides along with."""
     crowded: dict[int, float] = field(default_factory=dict)
-    """Rows that are left to a closer panel, with the size of each one's orbit."""
+    """Rows whose orbits are too small to feature here, with the size of each one's."""
     within: Panel | None = None
     """The panel of which it enlarges a part."""
     flat: bool = True
@@ -56,11 +56,8 @@ def _framed(title: str, plane: planes.Plane, points: Floats2D, group: slice) -> 
 
 def choose(trace: Trace, last: Floats2D) -> list[Panel]:
     """The main panel and then the others, or one for each of a galaxy's first systems."""
-    if len(trace.groups) > 1:
-        return [
-            replace(_overviews(trace, last, group)[0], title=f"System {index}")
-            for index, group in enumerate(trace.groups)
-        ]
+    if trace.stage.is_galaxy and trace.groups:
+        return [_system(trace, last, index) for index in range(len(trace.groups))]
     main, *others = _overviews(trace, last, slice(0, trace.count))
     closer = _closer_orbits(trace, main) if trace.last_bonds else _closer_paths(trace, main)
     chosen = [main, *closer[: _MOST_PANELS - 1 - len(others)], *others]
@@ -74,14 +71,30 @@ def choose(trace: Trace, last: Floats2D) -> list[Panel]:
     return chosen
 
 
+def _system(trace: Trace, last: Floats2D, index: int) -> Panel:
+    """One of a galaxy's, without the orbits that are too small to tell apart."""
+    panel = _overviews(trace, last, trace.groups[index])[0]
+    name = trace.stage.simulation.name_of(index)
+    panel.title = f"{index}: {name}" if name else f"System {index}"
+    for bond in _bonds_in(trace, panel.group):
+        size = _reach(trace.samples(bond.row, bond.primary))
+        if size < _TOO_SMALL * panel.size:
+            panel.crowded[bond.row] = size
+    return panel
+
+
+def _bonds_in(trace: Trace, group: slice) -> list[Bond]:
+    return [bond for bond in trace.last_bonds if group.start <= bond.row < group.stop]
+
+
 def _paths(trace: Trace, group: slice) -> list[Floats2D]:
     return [trace.samples(row) for row in trace.rows if group.start <= row < group.stop]
 
 
-def unfinished_orbits(trace: Trace) -> list[tuple[Bond, Floats2D]]:
+def unfinished_orbits(trace: Trace, group: slice) -> list[tuple[Bond, Floats2D]]:
     """The rest of each orbit that the run was too short to close, about its primary."""
-    found = []
-    for bond in trace.last_bonds if len(trace.last_bonds) <= _MOST_ORBITS else ():
+    found, bonds = [], _bonds_in(trace, group)
+    for bond in bonds if len(bonds) <= _MOST_ORBITS else ():
         orbit = bond.orbit
         if orbit is None or not trace.plan.duration < 0.9 * orbit.period < math.inf:
             continue
@@ -112,7 +125,7 @@ def _overviews(trace: Trace, last: Floats2D, group: slice) -> list[Panel]:
         for bounds in map(scenery.bounds, filter(scenery.is_drawn, stage.gravity or ()))
         if np.isfinite(bounds).all()
     ]
-    if len(dots) > SWARM and len(trace.groups) == 1:
+    if len(dots) > SWARM and not stage.is_galaxy:
         # A few strays must not shrink the rest to a speck.
         middle = np.median(dots, axis=0)
         away = np.linalg.norm(dots - middle, axis=1)
@@ -122,9 +135,8 @@ def _overviews(trace: Trace, last: Floats2D, group: slice) -> list[Panel]:
         points = np.vstack([*paths, *named, dots[away <= limit]])
     else:
         points = np.vstack([*paths, dots])
-    for bond, arc in unfinished_orbits(trace):
-        if group.start <= bond.row < group.stop:
-            points = np.vstack([points, arc + last[bond.primary]])
+    for bond, arc in unfinished_orbits(trace, group):
+        points = np.vstack([points, arc + last[bond.primary]])
     layout = np.vstack([points, *(corners.mean(axis=0) for corners in shapes)])
     clouds = [layout - layout.mean(axis=0)] if len(layout) else []
     if stage.gravity:
@@ -177,7 +189,7 @@ def _closer_orbits(trace: Trace, main: Panel) -> list[Panel]:
         for bond in bonds:
             if stage.alive[bond.row] and stage.alive[bond.primary]:
                 families.setdefault(bond.primary, {})[bond.row] = _bound_stretch(trace, bond, step)
-    for bond, arc in unfinished_orbits(trace):
+    for bond, arc in unfinished_orbits(trace, main.group):
         family = families[bond.primary]
         family[bond.row] = np.vstack([family[bond.row], arc])
     found: list[Panel] = []

@@ -61,7 +61,7 @@ class Trace(Recorder):
         named, others = (np.flatnonzero(stage.named[: self.count] == is_so) for is_so in (1, 0))
         spaced = others[:: math.ceil(len(others) / most) or 1]  # From all through a swarm.
         self.rows = np.sort(np.concatenate([named, spaced])[:most])
-        if len(self.groups) > 1:
+        if stage.is_galaxy:
             self.rows = np.arange(min(self.count, 2 * _MOST_PATHS))
         self.first_bonds = self._bonds()
         self.due = plan.start

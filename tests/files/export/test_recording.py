@@ -32,19 +32,23 @@ def test_a_run_far_shorter_than_the_clock_still_ends():
     assert system.time == 1e15 + 1
 
 
-class Several(list):
-    """The least that a stage needs of a galaxy."""
+def test_no_system_of_a_galaxy_stalls_in_a_run():
+    def make():
+        systems = [gv.System(G=1), gv.System(G=1)]
+        for system, size in zip(systems, (1e-2, 1e3), strict=True):
+            star = system.add_body(mass=1)
+            system.add_body(mass=0, orbit=gv.Orbit(star, a=size))
+        return gv.Galaxy(systems, max_steps=10)
 
-    time = 0.0
-
-    def advance_to(self, time):
-        self.time = time
-        return [event for system in self for event in system.advance_to(time)]
+    assert [event.kind for event in make().advance_to(50)] == ["stall"]
+    galaxy = make()
+    assert not any(record(Stage(galaxy), 50.0))
+    assert (galaxy[0].time, galaxy.max_steps) == (50, 10)
 
 
 @pytest.mark.parametrize("kind", [Npz, Glb, Png])
-def test_systems_that_share_a_clock_are_recorded_together(export, kind):
-    systems = Several(gv.load("figure-eight") for _ in range(3))
+def test_a_galaxy_is_recorded_system_by_system(export, kind):
+    systems = gv.Galaxy([gv.load("figure-eight") for _ in range(3)])
     path = export(kind, systems, 2)
     assert path.stat().st_size > 1000
     if kind is Npz:

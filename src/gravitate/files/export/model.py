@@ -14,7 +14,7 @@ from gravitate.core.arrays import Floats, Floats2D
 from gravitate.fields import Capsule, Field, Shape, Sphere
 from gravitate.files.export import scenery
 from gravitate.files.export.gltf import Document
-from gravitate.files.export.looks import color, visible
+from gravitate.files.export.looks import visible
 from gravitate.files.export.recording import Plan, Sampler
 from gravitate.files.export.stage import Stage
 
@@ -110,7 +110,7 @@ class Glb(Sampler):
         for row, (height, radius) in enumerate(
             zip(self.stage.heights, self._radii[0], strict=True)
         ):
-            yield tinted(height and height / radius, color(row))
+            yield tinted(height and height / radius, self.stage.color(row))
         for field in self._fields:
             yield ground(field.shape, 0.25 if field.inside or not field.solid else 1.0)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -12,8 +13,9 @@ from gravitate.core import constants
 from gravitate.core.arrays import Floats2D
 from gravitate.core.clock import Event
 from gravitate.fields import Field
-from gravitate.files.export import scenery
+from gravitate.files.export import looks, scenery
 from gravitate.files.export.parts import Part, parts_of
+from gravitate.galaxy import Galaxy
 from gravitate.orbits import Orbit
 from gravitate.system import System
 from gravitate.world import World
@@ -40,10 +42,10 @@ class Bond(NamedTuple):
 class Stage:
     """Objects keep their rows through a run. One that merges into another stops being `alive`."""
 
-    def __init__(self, simulation: Any) -> None:
-        """Take a World, a System, or a galaxy: a sequence of Systems that has a clock."""
-        self.simulation = simulation
-        owners = [simulation] if isinstance(simulation, World | System) else list(simulation)
+    def __init__(self, simulation: World | System | Galaxy) -> None:
+        self.simulation: Any = simulation
+        self.is_galaxy = isinstance(simulation, Galaxy)
+        owners: list[Any] = list(self.simulation) if self.is_galaxy else [simulation]
         world = simulation if isinstance(simulation, World) else None
         self.dimensions: int = max((owner.dimensions for owner in owners), default=3)
         self.gravity = world.gravity if world else None
@@ -61,7 +63,7 @@ class Stage:
         self._parts: list[tuple[Part, slice]] = []
         named: list[bool] = []
         for index, owner in enumerate(owners):
-            first, prefix = len(self), "" if owner is simulation else f"{index}/"
+            first, prefix = len(self), f"{index}/" if self.is_galaxy else ""
             for part in parts_of(owner):
                 given = part.names()
                 self._parts.append((part, slice(len(self), len(self) + len(given))))
@@ -80,6 +82,15 @@ class Stage:
     def __len__(self) -> int:
         return len(self.names)
 
+    def color(self, row: int) -> str:
+        """An object's sRGB colour. Each system's start from the same one."""
+        group = self.groups[bisect.bisect(self.groups, row, key=lambda rows: rows.stop)]
+        return looks.color(row - group.start)
+
+    def own_name(self, row: int) -> str:
+        """Its name without its system's number."""
+        return self.names[row].partition("/")[2] if self.is_galaxy else self.names[row]
+
     def _column(self, read: Callable[[Part], Any], dtype: Any = float) -> Any:
         column = np.empty(len(self), dtype)
         for part, rows in self._parts:
@@ -91,7 +102,8 @@ class Stage:
         return float(self.simulation.time)
 
     def advance_to(self, time: float) -> Sequence[Event]:
-        events: Sequence[Event] = self.simulation.advance_to(time)
+        advance = _advance_every_system if self.is_galaxy else type(self.simulation).advance_to
+        events: Sequence[Event] = advance(self.simulation, time)
         merges = [] if self.tick else [event for event in events if event.kind == "merge"]
         if merges:
             self.radii, self.alive = self.radii.copy(), self.alive.copy()  # Readers may keep them.
@@ -144,6 +156,15 @@ class Stage:
 
     def _row_of(self, handle: Any) -> int:
         return self._starts[id(handle._owner), type(handle).__name__.lower()] + handle._row()
+
+
+def _advance_every_system(galaxy: Galaxy, time: float) -> Sequence[Event]:
+    """Let none stall: that hangs on the length of each call, and so on how the run is sampled."""
+    limit, galaxy.max_steps = galaxy.max_steps, None
+    try:
+        return galaxy.advance_to(time)
+    finally:
+        galaxy.max_steps = limit
 
 
 def _metre_of(systems: list[Any]) -> float | None:
