@@ -24,7 +24,7 @@ position = [1, 0]
 
 @pytest.mark.parametrize("name", catalog.names())
 def test_each_built_in_scene_runs_and_plots(command, name):
-    status, out, err = command("run", name, "--out", "picture.png")
+    status, out, err = command("run", name, "--for", "3", "--out", "picture.png")
     assert (status, err) == (0, "Wrote picture.png\n")
     assert out.startswith(f"{name}: ")
     assert min(Image.open("picture.png").size) > 700

@@ -47,6 +47,6 @@ def draw(axes: Any, places: Floats2D, radii: Floats, colors: list[str]) -> list[
 
 
 def draw_specks(axes: Any, places: Floats2D, radii: Floats, speeds: Floats) -> Any:
-    least = np.clip(55.0 / math.sqrt(len(radii)), 0.45, 1.8)
+    least = np.clip(42.0 / math.sqrt(len(radii)), 0.45, 1.6)
     shades = theme.SPEEDS(speeds / (np.quantile(speeds, 0.98) or 1.0))
     return _scatter(axes, places, np.maximum(radii, least), shades, 2.5)

@@ -55,7 +55,7 @@ def views(moments: Floats2D) -> list[Plane]:
     best, second, _ = ((XY, XZ, YZ)[index] for index in np.argsort(hidden))
     sizes, directions = np.linalg.eigh(moments)
     if sizes[0] > _FLAT**2 * sizes[2]:
-        if hidden.min() > 0.25:  # No view is much better than another.
+        if hidden.min() > 0.15:  # No view is much better than another.
             return [XY, XZ]
         return [XY, best] if second is XY else [best, second]
     normal = directions[:, 0]

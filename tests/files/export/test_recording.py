@@ -38,12 +38,12 @@ def test_no_system_of_a_galaxy_stalls_in_a_run():
         for system, size in zip(systems, (1e-2, 1e3), strict=True):
             star = system.add_body(mass=1)
             system.add_body(mass=0, orbit=gv.Orbit(star, a=size))
-        return gv.Galaxy(systems, max_steps=10)
+        return gv.Galaxy(systems, max_steps=100)
 
     assert [event.kind for event in make().advance_to(50)] == ["stall"]
     galaxy = make()
     assert not any(record(Stage(galaxy), 50.0))
-    assert (galaxy[0].time, galaxy.max_steps) == (50, 10)
+    assert (galaxy[0].time, galaxy.max_steps) == (50, 100)
 
 
 @pytest.mark.parametrize("kind", [Npz, Glb, Png])
