@@ -48,7 +48,7 @@ def long_run(work, system, seconds, target, rounds=5):
     times = race(ours, theirs, rounds=rounds, calls=1)
     expected = [particle.xyz for particle in ends["theirs"].particles]
     apart = np.linalg.norm(ends["ours"].positions() - expected, axis=1).max()
-    return Comparison(work, "REBOUND IAS15", *times, target, f"{100 * apart:.2g} cm apart"), apart
+    return Comparison(work, "REBOUND IAS15", *times, target, f"{apart:.2g} m apart"), apart
 
 
 def star_with_planets(count):
