@@ -1,13 +1,37 @@
-"""The kernel that reads every body of every system."""
+"""The kernel that reads every body of every system.
+
+Its time goes on waiting for memory. So along with each body it asks for one body's terms in the
+next system, and in the system after that for the part that says how many terms there are.
+"""
 
 from __future__ import annotations
 
 from gravitate.core.arrays import Floats2D, Ints, Table, write_point
-from gravitate.core.kernel import kernel
+from gravitate.core.kernel import formula, kernel
+from gravitate.core.lanes import WIDTH
+from gravitate.core.prefetch import LINE_BYTES, prefetch
 from gravitate.galaxy.table import SeatRow, block_of, own_time
-from gravitate.system.curves import as_vec, elapsed_in
-from gravitate.system.layout import head_of
-from gravitate.system.readout import POSITION, body_part, write_positions
+from gravitate.system.curves import as_vec, elapsed_in, position_after, velocity_after
+from gravitate.system.layout import (
+    BODY_FLOATS,
+    HEAD_FLOATS,
+    TERM_FLOATS,
+    BodyRow,
+    block_floats,
+    body_of,
+    head_of,
+)
+from gravitate.system.readout import POSITION
+
+_HOST = (BodyRow.dtype.fields or {})["host"][1] // 8  # No earlier column is read.
+_TERMS = BODY_FLOATS - TERM_FLOATS
+
+
+@formula
+def _fetch(seat: SeatRow, start: int, stop: int) -> None:
+    """Ask for a range of the floats of a system's block."""
+    for address in range((seat.block + 8 * start) & -LINE_BYTES, seat.block + 8 * stop, LINE_BYTES):
+        prefetch(address)
 
 
 @kernel
@@ -21,15 +45,24 @@ def read_systems(
     out: Floats2D,
 ) -> None:
     """Write the POSITION or VELOCITY of the bodies of some systems into their rows of `out`."""
-    for row in range(start, stop):
-        seat = seats[row]
-        block, own = block_of(seat), own_time(seat, time)
-        if seat.stalled or seat.due <= own:
-            own = head_of(block).time
-        if part == POSITION:
-            write_positions(block, own, out, offsets[row])
-            continue
-        seconds = elapsed_in(head_of(block), own, 0.0)
-        for body in range(seat.count):
-            value = body_part(block, body, seconds, part).high
-            write_point(out, offsets[row] + body, as_vec(value))
+    for index in range(start, stop):
+        seat, near = seats[index], seats[min(index + 1, stop - 1)]
+        far = seats[min(index + 2, stop - 1)]
+        block, own, first = block_of(seat), own_time(seat, time), offsets[index]
+        head = head_of(block)
+        seconds = elapsed_in(head, head.time if seat.stalled or seat.due <= own else own, 0.0)
+        _fetch(far, 0, HEAD_FLOATS)
+        for row in range(max(seat.count, near.count, far.count)):
+            at = block_floats(row)
+            if row < far.count:
+                _fetch(far, at + _HOST, at + _TERMS)
+            if row < near.count:
+                terms = body_of(block_of(near), row).degree + 1
+                _fetch(near, at + _TERMS + 2 * WIDTH, at + _TERMS + terms * WIDTH)
+            if row < seat.count:
+                body = body_of(block, body_of(block, row).host)
+                if part == POSITION:
+                    value = position_after(body, seconds, head.scale)
+                else:
+                    value = velocity_after(body, seconds, head.scale)
+                write_point(out, first + row, as_vec(value.high))

@@ -42,7 +42,7 @@ class Journal:
         if first != self._heading:
             if self._heading.startswith(first):
                 return
-            raise self.refusal(self._difference(first))
+            raise self._difference(first)
         self._whole = len(first)
         for number, line in enumerate(self._file, 2):
             if line.endswith(b"\n"):
@@ -53,14 +53,15 @@ class Journal:
                 self._whole += len(line)
                 yield outcome
 
-    def _difference(self, heading: bytes) -> str:
+    def _difference(self, heading: bytes) -> ValueError:
         with contextlib.suppress(ValueError, RecursionError):
             theirs = json.loads(heading)
             if isinstance(theirs, dict) and _MARK in theirs:
                 for key, value in json.loads(self._heading).items():
                     if theirs.get(key) != value:
-                        return f"is of a survey with {key}={theirs.get(key)!r}, not {value!r}"
-        return "is not the file of a survey"
+                        setting = f"{key}={checks.shown(theirs.get(key))}"
+                        return self.refusal(f"is of a survey with {setting}, not {value!r}")
+        return ValueError(f"{self._name} is not the file of a survey. Name another file.")
 
     def begin(self) -> None:
         self._file.truncate(self._whole)

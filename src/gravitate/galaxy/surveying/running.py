@@ -21,6 +21,7 @@ from gravitate.galaxy.surveying.trial import Case, Outcome, case_of, trial
 from gravitate.system import System
 
 MOST_SYSTEMS = 10_000_000
+_PATIENCE = 0.2
 _QUEUED_A_THREAD = 4
 _FEWEST_QUEUED_ON_DASK = 256  # Workers may join later.
 
@@ -144,18 +145,27 @@ def _outcomes(work: Any, cases: Iterator[Case], client: Any) -> Any:
         room = max(_QUEUED_A_THREAD * sum(client.nthreads().values()), _FEWEST_QUEUED_ON_DASK)
     finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
     running = 0
+
+    def connected() -> bool:
+        return client is None or client.status not in ("closing", "closed")
+
     try:
-        while True:
+        while connected():
             for case in itertools.islice(cases, room - running):
                 executor.submit(functools.partial(work, case)).add_done_callback(finished.put)
                 running += 1
             if not running:
                 return
-            future = finished.get()
+            try:
+                future = finished.get(timeout=_PATIENCE)  # A closed client's futures never end.
+            except queue.Empty:
+                continue
             running -= 1
             if future.cancelled():
-                raise ConnectionError("The cluster has gone, or has cancelled the survey's work.")
+                break
             yield future.result()
+        raise ConnectionError("The cluster has gone, or has cancelled the survey's work.")
     finally:
         cancel.set()
-        executor.shutdown(wait=client is None)
+        if connected():
+            executor.shutdown(wait=client is None)
