@@ -354,3 +354,15 @@ def test_a_walker_on_a_spinning_earth_goes_where_it_is_sent():
     assert world.advance(86400 - 10) == []
     place = hero.position - world["Earth"].position
     assert place == pytest.approx((radius - 50**2 / 2 / radius, 0, 50), abs=1e-3)
+
+
+def test_a_jump_in_a_habitat_lands_ahead_along_the_turn():
+    world = gv.World([gv.Habitat(radius=224, length=500, g=9.8)])
+    hero = world.add_walker((224, 0, 0))
+    assert hero.up == pytest.approx((-1, 0, 0))
+    hero.jump()
+    world.advance(2)
+    # To first order, Coriolis moves it by 4/3 of the turn rate, times v cubed over g squared.
+    ahead = 4 / 3 * math.sqrt(9.8 / 224) * math.sqrt(2 * 9.8 * 1.2) ** 3 / 9.8**2
+    assert hero.position.y == pytest.approx(ahead, rel=0.03)
+    assert hero.grounded
