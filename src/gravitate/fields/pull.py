@@ -124,10 +124,13 @@ def _combined(
     nothing = widened(ZERO, point.x)
     zero = nothing.x
     result, showing = nothing, zero + 1.0
+    framed = part == STEADY and len(fields.rows) > 1  # One may be a slice of a riding world's.
+    if framed:
+        result += widened(fields.rows[0].frame_pull, point.x)
     row = next_field(fields, search, NONE)
     while row != NONE:
         priority = fields.rows[row].priority
-        summed, cover = nothing, zero
+        summed, carried, cover = nothing, nothing, zero
         # The nearest surface wins, and the next nearest shows through as that one fades.
         first, first_height, first_weight = nothing, zero + math.inf, zero
         second, second_height = nothing, zero + math.inf
@@ -137,6 +140,8 @@ def _combined(
             acts = weight > 0.0
             pull = where(acts, pull * weight, nothing)
             if not field.adds:
+                if priority > 0.0 and framed:
+                    carried = where(weight > cover, field.carried * weight, carried)
                 cover = max(cover, weight)
             if fields.nearest and not field.adds and field.g != 0.0:
                 wins, follows = acts & (height < first_height), acts & (height < second_height)
@@ -149,7 +154,7 @@ def _combined(
             row = next_field(fields, search, row)
         if fields.nearest:
             summed += first + second * (1.0 - first_weight)
-        result += summed * showing
+        result += (summed + carried) * showing
         showing *= 1.0 - cover
         if not any_lane(showing > 0.0):
             break

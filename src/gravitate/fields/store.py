@@ -23,6 +23,7 @@ MOST_UNINDEXED = 12
 _WINDOW_SECONDS = 0.5  # How far ahead the index covers fields that travel.
 _MOTION_FLOATS = Motion.dtype.itemsize // 8
 _ROW_FLOATS = FieldRow.dtype.itemsize // 8
+_RIDING = np.s_[_MOTION_FLOATS : _MOTION_FLOATS + 6]  # `frame_pull` and `carried`.
 _NO_ROWS = FieldRow.table(0)
 
 
@@ -41,7 +42,8 @@ class FieldStore:
 
     __slots__ = (
         *("_floats", "_renew_at", "_rows", "_spare_rows", "current", "dimensions", "library"),
-        *("listener", "metre", "nearest", "private", "roster", "settings", "time", "version"),
+        *("listener", "metre", "mover", "nearest", "private", "roster", "settings", "time"),
+        "version",
     )
 
     def __init__(self, private: bool = False) -> None:
@@ -56,6 +58,8 @@ class FieldStore:
         """Rises on every real change, and on a restore. It is not state."""
         self.listener: Callable[[str, int], object] | None = None
         """Hears ("add", row) after the fact, and before it "remove", "move", "edit" or "all"."""
+        self.mover: Callable[[int, str, Any], bool] | None = None
+        """Is offered each `move`, and tells whether it has dealt with that itself."""
         self.current: Fields | None = None
         self._renew_at = math.inf
         self.use(_NO_ROWS, 0)
@@ -170,8 +174,9 @@ class FieldStore:
         self.current = fields
 
     def _write(self, row: int, settings: Settings, movement: Movement) -> None:
-        serial = int(self._rows["serial"][row])
+        serial, riding = int(self._rows["serial"][row]), self._floats[row, _RIDING].copy()
         self._rows[row] = row_for(settings, serial, movement, self.metre)
+        self._floats[row, _RIDING] = riding
         self.settings[row] = settings
         self.version += 1
 
@@ -204,6 +209,8 @@ class FieldStore:
             return
         new = now._replace(**{part: value})  # type: ignore[arg-type]
         self.check(self.settings[row], new)
+        if self.mover is not None and self.mover(row, part, value):
+            return
         self._tell("move", row)
         self._floats[row, :_MOTION_FLOATS] = (
             *new.position,

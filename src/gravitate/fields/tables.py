@@ -74,6 +74,8 @@ class FieldRow(Row):
     """One field, in game units. Rows stand in the order of adding, which is that of `serial`."""
 
     motion: Motion
+    frame_pull: Vec  # In a riding world: against the origin's acceleration. All rows agree.
+    carried: Vec  # How the body under it accelerates, by the pulls that its priority hides.
     given: Given
     shape: Form
     zone: Form
@@ -100,6 +102,7 @@ class FieldRow(Row):
     convex: bool  # Its solid is.
     bounded: bool  # Its pull ends somewhere: it has a reach, a zone or a wall.
     round: bool  # Turning it changes neither its solid nor its pull.
+    body: bool  # It stands for a body of a system.
 
 
 class Node(Row):

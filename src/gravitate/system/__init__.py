@@ -3,7 +3,8 @@
 from gravitate.system.body import Body
 from gravitate.system.burn import Burn
 from gravitate.system.path import Approach, Path
+from gravitate.system.riding.world import RidingWorld
 from gravitate.system.ship import Ship
 from gravitate.system.system import System
 
-__all__ = ["Approach", "Body", "Burn", "Path", "Ship", "System"]
+__all__ = ["Approach", "Body", "Burn", "Path", "RidingWorld", "Ship", "System"]

@@ -27,11 +27,13 @@ from gravitate.system.member import Member
 from gravitate.system.motions import AT_ORIGIN, added
 from gravitate.system.placing import Berth
 from gravitate.system.readout import POSITION, VELOCITY
+from gravitate.system.riding import boarding
+from gravitate.system.riding.world import RidingWorld
 from gravitate.system.ship import Ship
 from gravitate.system.timeline import Timeline
 
 MOST_BODIES = 1000
-EVENT_KINDS = ("merge", "impact", "liftoff", "burn", "empty")
+EVENT_KINDS = ("merge", "impact", "liftoff", "burn", "empty", "enter", "exit")
 _MOST_ORBITS = 1e11  # In one call, which would take weeks.
 _EFFORT = 0.01  # Seconds of work between looks at Ctrl-C and the budget.
 
@@ -124,6 +126,7 @@ class System(Stateful):
             **self._now().state(),
             **self._timeline.fleet.state(),
             **self._roster.state(),
+            **boarding.state_of(self),
         }
 
     def _load(self, state: State) -> None:
@@ -134,6 +137,7 @@ class System(Stateful):
             _ready_ship_kernels()
         self._timeline.fleet.load(state)
         self._roster.load(state)
+        boarding.load(self, state)
         self._timeline.happenings.clear()
         self._changed()
 
@@ -181,7 +185,8 @@ class System(Stateful):
         """Move on by `dt` seconds, however many, and return the events on the way.
 
         `stop_on` is a kind of event, or several, at which to stop early: "merge", "impact",
-        "liftoff", "burn" or "empty". `budget` is the seconds of real time after which to stop
+        "liftoff", "burn", "empty", or a world's "enter" or "exit".
+        `budget` is the seconds of real time after which to stop
         early. Either way `time` tells how far it got.
         """
         if type(dt) is float and stop_on is None and budget is None:
@@ -203,6 +208,7 @@ class System(Stateful):
         if self._owner is not None:
             raise ValueError("This system keeps the time of its Galaxy. Advance that instead.")
         stops = stop_kinds(stop_on, EVENT_KINDS)
+        boarding.check_time(self, target)
         effort, deadline = _EFFORT, math.inf
         if budget is not None:
             budget = checks.non_negative("budget", budget)
@@ -237,9 +243,13 @@ class System(Stateful):
         happenings = self._timeline.happenings
         events = [self._event(happening) for happening in happenings]
         happenings.clear()
+        if self._timeline.riders:
+            events.sort(key=lambda event: event.time)
         return events
 
-    def _event(self, happening: Happening) -> Event:
+    def _event(self, happening: Happening | Event) -> Event:
+        if isinstance(happening, Event):
+            return happening
         kind: Any = Body if happening.kind == "merge" else Ship
         subject, other = self._roster.handle(kind, self, happening.subject), None
         if happening.other != NOBODY:
@@ -272,6 +282,7 @@ class System(Stateful):
         barycentre of each family that the newcomer joins stays as it was.
         """
         self._roster.check_name(name)
+        self._timeline.riders.check_name(name)
         label = "This body" if name is None else f'Body "{name}"'
         bodies = self._now()
         if bodies.count >= MOST_BODIES and np.count_nonzero(bodies.living()) >= MOST_BODIES:
@@ -334,8 +345,12 @@ class System(Stateful):
             timeline.add_ship(berth.offset, thrust, **columns)
         return serial
 
-    def remove(self, thing: Member | str) -> None:
-        """Take out a body, with those that have merged into it, or a ship. Later rows move up."""
+    world = boarding.world
+
+    def remove(self, thing: Member | RidingWorld | str) -> None:
+        """Take out a body, with those merged into it, a ship or a world. Later rows move up."""
+        if isinstance(thing, RidingWorld):
+            return boarding.remove(self, thing)
         member = self._member("thing", thing)
         row, table = member._row(), self._now().table
         if isinstance(member, Ship):
@@ -356,6 +371,8 @@ class System(Stateful):
         return self._roster.handle(kind, self, serial)
 
     def __contains__(self, thing: object) -> bool:
+        if isinstance(thing, RidingWorld):
+            return thing in self._timeline.riders
         if isinstance(thing, Member):
             return thing._owner is self and thing._row_or_gone() >= 0
         return isinstance(thing, str) and self._roster.has(thing)
@@ -373,6 +390,11 @@ class System(Stateful):
         """One for each row of `ship_positions()`."""
         serials = self._timeline.fleet.table["serial"].tolist()
         return tuple(self._roster.handle(Ship, self, serial) for serial in serials)
+
+    @property
+    def worlds(self) -> tuple[RidingWorld, ...]:
+        """The worlds that ride it, in the order of starting."""
+        return tuple(self._timeline.riders)
 
     def _body_at(self, row: int) -> Body:
         return self._roster.handle(Body, self, self._bodies.get(row, "serial"))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,31 +15,50 @@ from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.vectors import Quat, Vec
 from gravitate.system import families, piloting
-from gravitate.system.bodies import TIME, Bodies, Happening
+from gravitate.system.bodies import TIME, Bodies
 from gravitate.system.fleet import Fleet
 from gravitate.system.layout import FLYING, NOBODY, UNPLANNED
 from gravitate.system.motions import added
+from gravitate.system.riding.riders import Riders
+
+EditT = TypeVar("EditT")
 
 _PAIR_STEPS_A_SECOND = 8e6
 _SURPRISES = frozenset({"impact", "liftoff"})
 
 
+def _with_riders(carried: bool = False) -> Callable[[EditT], EditT]:
+    """Marks an edit of the bodies, which the worlds that ride them must follow."""
+
+    def mark(edit: Any) -> Any:
+        @functools.wraps(edit)
+        def followed(timeline: Timeline, *args: Any, **keywords: Any) -> None:
+            with timeline.riders.following(carried):
+                edit(timeline, *args, **keywords)
+
+        return followed
+
+    return mark
+
+
 class Timeline:
     """The contents of one system, by row and without handles. A prediction is another of these."""
 
-    __slots__ = ("bodies", "fleet", "happenings", "history")
+    __slots__ = ("bodies", "fleet", "happenings", "history", "riders")
 
     def __init__(self, bodies: Bodies) -> None:
         self.bodies = bodies
         self.fleet = Fleet(bodies)
-        self.happenings: list[Happening] = []
+        self.riders = Riders()
+        self.happenings: list[Any] = []  # Each a `Happening`, or an `Event` of a world.
         self.history: list[Floats] | None = None  # A prediction keeps each of the bodies' segments.
 
     @property
     def due(self) -> float:
-        """The first time at which a ship needs more than a moving clock."""
+        """The first time at which a ship or a world needs more than a moving clock."""
         outlook = self.fleet.outlook
-        return min(outlook.due, outlook.appointment)
+        due = min(outlook.due, outlook.appointment)
+        return min(due, self.riders.due) if self.riders else due
 
     def pace(self) -> float:
         """Plan whatever is unplanned, and tell about how many segments a second takes."""
@@ -53,7 +73,7 @@ class Timeline:
         Returns the time still to be reached, which an event in `stops` brings forward, or None.
         """
         bodies = self.bodies
-        if not self.fleet.count and self.history is None:
+        if not (self.fleet.count or self.riders) and self.history is None:
             pairs = bodies.count * bodies.count // 2 + 12
             if bodies.run(target, 1 + int(effort * _PAIR_STEPS_A_SECOND / pairs)):
                 return None
@@ -78,15 +98,19 @@ class Timeline:
         due, appointment, rate, _, _ = fleet.outlook
         affordable = bodies.time + effort / fleet.step_seconds / rate if rate else math.inf
         horizon = min(target, bodies.due, appointment, max(due, affordable))
+        if self.riders:
+            horizon = min(horizon, self.riders.horizon(stops, effort))
         if due <= horizon:
             horizon = self._fly(horizon, stops, rate * (horizon - bodies.time))
+        if self.riders:
+            self.happenings += self.riders.run(horizon)
         bodies.floats[TIME] = horizon
         if appointment <= horizon:
             for row in np.flatnonzero(fleet.table["appointment"] <= horizon).tolist():
                 self.happenings += piloting.keep_appointment(fleet, row)
             self._fly(horizon, frozenset(), 0.0)
         if bodies.due <= horizon:
-            self._next_segment()
+            self.next_segment()
             if fleet.count:
                 fleet.fly(UNPLANNED, fleet.count)
 
@@ -115,13 +139,17 @@ class Timeline:
         self.happenings += sorted(happenings, key=lambda event: (event.time, event.subject))
         return horizon
 
-    def _next_segment(self) -> None:
+    def next_segment(self) -> None:
+        """Move the bodies on from a segment whose end all else has reached."""
         bodies = self.bodies
         pair = bodies.merging()
-        bodies.finish()
         if pair:
-            with self._ships_staying_put(pair, reseat=True):
-                self.happenings.append(bodies.merge(*pair))
+            with self.riders.following():
+                bodies.finish()
+                with self._ships_staying_put(pair, reseat=True):
+                    self.happenings.append(bodies.merge(*pair))
+        else:
+            bodies.finish()
         bodies.plan()
         if self.history is not None:
             self.history.append(bodies.used.copy())
@@ -155,6 +183,7 @@ class Timeline:
         self.fleet.cut(self.bodies.time)
         self.bodies.cut()
 
+    @_with_riders(carried=True)
     def add_body(self, motion: Floats2D, parent: int, **columns: Any) -> None:
         self._cut()
         self.bodies.append(motion, parent=parent, **columns)
@@ -171,6 +200,7 @@ class Timeline:
         fleet.offset(row)[:] = offset
         piloting.set_thrust(fleet, row, thrust)
 
+    @_with_riders()
     def remove_bodies(self, gone: Any) -> None:
         bodies, fleet, time = self.bodies, self.fleet, self.bodies.time
         self._cut()
@@ -183,17 +213,20 @@ class Timeline:
         if fleet.count:
             fleet.table["anchor"] = new_rows[fleet.table["anchor"]]
 
+    @_with_riders()
     def move_body(self, row: int, motion: Floats2D) -> None:
         self._cut()
         with self._ships_staying_put((row,), reseat=False):
             self.bodies.set_motion(row, motion)
 
+    @_with_riders()
     def change_body(self, row: int, columns: dict[str, float]) -> None:
         self._cut()
         with self._ships_staying_put((row,) if "radius" in columns else (), reseat=True):
             for name, value in columns.items():
                 self.bodies.table[name][row] = value
 
+    @_with_riders()
     def turn_body(self, row: int, rotation: Quat, spin: Vec) -> None:
         for ship in self._anchored_to(row):
             if self.fleet.table["landed"][ship]:

@@ -29,6 +29,8 @@ def remove(self: World, thing: Any) -> None:
         if item not in self:
             item._row()
             raise ValueError(f"{item._label()} is not in this world, so it cannot leave.")
+        if isinstance(item, Field):
+            self._require_removable(item)
     with uninterrupted():
         for item in given:
             if item.alive:

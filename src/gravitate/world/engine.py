@@ -9,11 +9,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from gravitate.core.arrays import Floats2D
 from gravitate.core.handles import Roster
 from gravitate.core.interrupts import uninterrupted
-from gravitate.core.vectors import ZERO, Vec
 from gravitate.fields import Gravity
-from gravitate.fields.tables import Fields
 from gravitate.world.herd import Herd
 from gravitate.world.mutual.attraction import Attraction
 from gravitate.world.resting import survey
@@ -39,20 +38,14 @@ class Mutual(NamedTuple):
 class Driver(Protocol):
     """The owner of a world whose fields follow something else, such as the bodies of a System."""
 
-    refusal: str
-    """What a call of `advance` or `restore` on the world is told."""
-    steady: bool
-    """Whether its fields' motion leaves what rests on them alone, so that ticks may be skipped."""
+    def pose(self, tick: int) -> None:
+        """Place its fields for a tick, and bring the rules up to date.
 
-    def pose(self, fields: Fields, tick: int) -> Vec:
-        """Place its fields for a tick, and return the acceleration of the origin at mid-tick.
-
-        It calls `gravitate.fields.index.place` with each one's pose at the start of the tick, and
-        the velocity that takes it to its position at the end. Ticks may be skipped or repeated.
+        Ticks may be skipped, and the last may be repeated.
         """
 
-    def foresight(self) -> Driver:
-        """One that can pose the ticks to come, for a prediction, and changes nothing by it."""
+    def hear(self, change: str, row: int) -> None:
+        """Note a change to the fields, or raise to refuse it."""
 
 
 def _tell(listener: weakref.ref[Engine], change: str, row: int) -> None:
@@ -93,8 +86,11 @@ class Engine:
         if mutual is not None:
             self._attraction = Attraction()
 
-    def become(self, other: Engine) -> None:
-        """Take on a live engine's state, without the cost of naming and checking its parts."""
+    def become(self, other: Engine, balls: range | None = None) -> None:
+        """Take on a live engine's state, without the cost of naming and checking its parts.
+
+        Given some rows of `balls`, it takes only those, and no walkers.
+        """
         other.refresh()
         if self._edition is not other._edition:
             self.gravity._load(other.gravity._state())
@@ -102,8 +98,9 @@ class Engine:
             self.tick, self.mutual, self._moving = other.tick, other.mutual, other._moving
             self._edition = other._edition
         self.roster.load(other.roster.state())
-        self.balls.become(other.balls, 0, other.balls.count)
-        self.walkers.become(other.walkers, 0, other.walkers.count)
+        rows = balls or range(other.balls.count)
+        self.balls.become(other.balls, rows.start, rows.stop)
+        self.walkers.become(other.walkers, 0, 0 if balls else other.walkers.count)
         self.ticks, self.store.time = other.ticks, other.store.time
         self._stale, self._runners = False, None
 
@@ -112,6 +109,8 @@ class Engine:
 
     def hear(self, change: str, row: int) -> None:
         """Note a change to the fields."""
+        if self.driver is not None:
+            self.driver.hear(change, row)
         self._stale, self._edition = True, object()
         if change in ("add", "remove"):
             self._runners = None
@@ -138,11 +137,18 @@ class Engine:
     def place_walker(self, row: int) -> None:
         """Stand a walker on the ground where its track says that it is."""
         if self.driver is not None:
-            self._pose(self.driver, self.ticks)
+            self.driver.pose(self.ticks - 1)
         fields, walkers = self.store.tables(), self.walkers
         tables = (fields, self.rules, walkers.tracks, walkers.rows, walkers.within)
         run_walkers.ready()(*tables, True, *new_scratch(fields), row, row + 1, self.ticks, 0, 0)
         walkers.wake(row)
+
+    def first_busy_tick(self) -> int:
+        """The next tick in which anything is awake."""
+        self.refresh()
+        balls, walkers = self.balls, self.walkers
+        due = min(balls.due if balls.count else NEVER, walkers.due if walkers.count else NEVER)
+        return max(due, self.ticks)
 
     def run(self, target: int, stop_kinds: int, logs: Logs) -> bool:
         """Tick until a count, or an event whose bit is set. It tells whether one stopped it."""
@@ -152,8 +158,8 @@ class Engine:
         singly = self.mutual or self.driver or (stop_kinds and balls.count and walkers.count)
         started = 0.0
         while self.ticks < target:
-            due = min(balls.due if balls.count else NEVER, walkers.due if walkers.count else NEVER)
-            begin = min(max(self.ticks, due), target - 1)
+            due = self.first_busy_tick()
+            begin = min(due, target - 1)
             end, read = min(begin + (1 if singly else most), target), len(logs)
             if due < end or self._moving or self.driver:
                 self._run_burst(begin, end, stop_kinds, logs)
@@ -181,14 +187,14 @@ class Engine:
     def _tick_herds(
         self, attraction: Any, begin: int, end: int, stop_kinds: int, logs: Logs
     ) -> None:
+        if self.driver is not None:
+            self.driver.pose(begin)
         fields, balls, walkers = self.store.tables(), self.balls, self.walkers
         if self._runners is None:
             self._runners = (
                 Runner(balls, run_balls.ready(), fields, walkers=False),
                 Runner(walkers, run_walkers.ready(), fields, walkers=True),
             )
-        if self.driver is not None:
-            self._pose(self.driver, begin)
         if balls.count:
             tables = (fields, self.rules, balls.tracks, balls.rows, balls.within, balls.rooms)
             end = self._runners[0].run(
@@ -198,12 +204,6 @@ class Engine:
             inputs = (fields, self.rules, walkers.tracks, walkers.rows, walkers.within, False)
             end = self._runners[1].run(inputs, begin, end, stop_kinds, logs)
         self.ticks, self.store.time = end, end * self.tick
-
-    def _pose(self, driver: Driver, tick: int) -> None:
-        self._edition = object()
-        self.rules["frame_pull"] = ZERO - driver.pose(self.store.tables(), tick)
-        self._survey()
-        self.rules["steady"] = driver.steady
 
     def _attract(self, mutual: Mutual) -> Any:
         """The balls' pull on each other, at the middle of the next tick."""
@@ -215,16 +215,16 @@ class Engine:
         self._attraction.accelerate(middles, masses, *mutual, pulls)
         return pulls
 
-    def shift(self, offset: Vec, velocity: Vec) -> None:
-        """Move the origin by an offset and a velocity. The driver then places its fields afresh.
-
-        What rests is kept in its ground's frame, and so stays exactly where it is on that.
-        """
-        self._edition = object()
+    def shift(self, offsets: Floats2D, velocities: Floats2D) -> None:
+        """Move each thing by the row for its ground, or else by the last row, and wake it."""
+        self.refresh()
         for herd in (self.balls, self.walkers):
-            for name in ("position", "previous"):
-                herd.column(name)[: herd.count] -= offset
-            herd.column("velocity")[: herd.count] -= velocity
-            herd.column("previous")[: herd.count] += velocity * self.tick
-            herd.rooms[:] = 0.0
-        self.walkers.column("last_drift")[: self.walkers.count] -= velocity
+            rows = slice(herd.count)
+            grounds = herd.column("ground")[rows]
+            offset, velocity = offsets[grounds], velocities[grounds]
+            herd.column("position")[rows] += offset
+            herd.column("previous")[rows] += offset - velocity * self.tick
+            herd.column("velocity")[rows] += velocity
+            if herd is self.walkers:
+                herd.column("last_drift")[rows] += velocity
+            herd.wake(rows)

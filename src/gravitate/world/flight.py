@@ -69,10 +69,11 @@ def pull_on(
     """The whole pull on four balls at the middle of a tick, but for their own forces."""
     time = (tick + 0.5) * rules.tick
     if rules.newtonian:
-        pull = Pull(_newtons_pull(fields, middles, time), spread(ZERO), spread(ZERO))
+        steady = _newtons_pull(fields, middles, time) + spread(rules.frame_pull)
+        pull = Pull(steady, spread(ZERO), spread(ZERO))
     else:
         pull = flattened(pull_at_lanes(fields, middles, time), rules.depth)
-    steady = pull.steady + spread(rules.frame_pull)
+    steady = pull.steady
     if len(attraction):
         a, b, c, d = rows
         steady += lanes_of(

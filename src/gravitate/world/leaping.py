@@ -17,7 +17,7 @@ from gravitate.fields.poses import (
 from gravitate.fields.pull import kicked
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import Probe, confined, gap_to
-from gravitate.world.posture import capsule, felt, limited, right_itself, steepest, wished
+from gravitate.world.posture import capsule, felt, limited, right_itself, steepest, weight, wished
 from gravitate.world.sliding import Footing, Stance, across, find_floor, slide
 from gravitate.world.tables import Plane, Rules, Track, WalkerRow
 from gravitate.world.upright import swing
@@ -36,7 +36,7 @@ def jump_speed(fields: Fields, rules: Rules, walker: WalkerRow, centre: Vec, tim
         turn, hub = motion.spin * RADIANS_PER_DEGREE, position_at(motion, time)
     for sample in range(_JUMP_SAMPLES):
         point = centre + walker.level * (rise * (sample + 0.5))
-        pull = felt(fields, rules, point, time).steady - cross(turn, cross(turn, point - hub))
+        pull = weight(fields, rules, point, time) - cross(turn, cross(turn, point - hub))
         # Where the pull ends or another planet's takes over, it jumps as if this one went on.
         if dot(pull, walker.level) < 0.0:
             against = -dot(pull, walker.level)
@@ -95,8 +95,10 @@ def leap(
     walker.jumping &= rising > 0.0 and not walker.cut_wanted
     before = track.velocity
     _round_the_planet(fields, rules, track, walker, start, begin)
-    pull = felt(fields, rules, start + before * (0.5 * seconds), (tick + 0.5) * seconds)
-    right_itself(walker, pull.steady, walker.turn_rate * seconds)
+    middle, halfway = start + before * (0.5 * seconds), (tick + 0.5) * seconds
+    pull = felt(fields, rules, middle, halfway)
+    down = weight(fields, rules, middle, halfway) if rules.riding else pull.steady
+    right_itself(walker, down, walker.turn_rate * seconds)
     walker.gait = swing(walker.gait, level, walker.level)
     velocity = kicked(fields, pull, track.velocity, seconds)
     stance = Stance(rules, walker, planes, capsule(walker), time, steepest(walker))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from gravitate.core.exact import sin_cos_degrees
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Vec, cross, length, unit
+from gravitate.fields.carrying import fall_near
 from gravitate.fields.poses import (
     is_zero,
 )
@@ -19,8 +20,14 @@ from gravitate.world.upright import swing, turned_toward
 
 @kernel
 def felt(fields: Fields, rules: Rules, point: Vec, time: float) -> Pull:
-    pull = flattened(pull_at(fields, point, time), rules.depth)
-    return Pull(pull.steady + rules.frame_pull, pull.twist, pull.drift)
+    return flattened(pull_at(fields, point, time), rules.depth)
+
+
+@kernel
+def weight(fields: Fields, rules: Rules, point: Vec, time: float) -> Vec:
+    """The pull that tells which way is down. What draws the ground as well is no part of it."""
+    pull = felt(fields, rules, point, time).steady
+    return pull - fall_near(fields, point, time) if rules.riding else pull
 
 
 @formula

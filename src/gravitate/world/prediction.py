@@ -76,9 +76,8 @@ def predict_ball(world: World, row: int, seconds: Any) -> NDArray[np.float64]:
     if engine.mutual is None and engine.driver is None:
         herd.become(engine.balls, row, row + 1)
         return _alone(world, herd, seconds)
-    twin = world.copy()
-    twin._engine.driver = engine.driver and engine.driver.foresight()
+    rows = range(max(engine.balls.count, row + 1)) if engine.mutual else range(row, row + 1)
+    twin, own = world._understudy(rows), row - rows.start
     if row == engine.balls.count:
-        twin._engine.balls.become(engine.balls, 0, row + 1)
-        twin._engine.balls.serials[row] = twin._engine.roster.issue()
-    return _in_company(twin, row, seconds)
+        twin._engine.balls.serials[own] = twin._engine.roster.issue()
+    return _in_company(twin, own, seconds)

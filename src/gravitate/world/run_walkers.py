@@ -56,7 +56,9 @@ def _tick_awake(
     back = inverse(pose.rotation)
     walker.resting_up = rotate(back, walker.up)
     before = rotate(inverse(rotation_at(field.motion, tick * rules.tick)), walker.previous_up)
-    if length(walker.resting_up - before) <= 1e-8:
+    # Tides never let the up of a rider be still, so for that it is enough to be upright.
+    upright = rules.riding and length(walker.up - walker.level) <= 1e-8
+    if upright or length(walker.resting_up - before) <= 1e-8:
         walker.resting_forward = rotate(back, walker.forward)
         walker.resting_normal = rotate(back, walker.ground_normal)
         track.previous = track.position

@@ -50,9 +50,9 @@ def load(world: World, state: State) -> None:
     world._ready()
 
 
-def become(world: World, other: World) -> None:
+def become(world: World, other: World, balls: range | None = None) -> None:
     """`load`, straight from a live world."""
-    world._engine.become(other._engine)
+    world._engine.become(other._engine, balls)
     world._time, world._groups = other._time, other._groups.copy()
     world._dimensions, world._y_down = other._dimensions, other._y_down
 

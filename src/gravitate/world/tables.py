@@ -29,8 +29,9 @@ class Rules(Row):
     tick: float
     metre: float
     depth: float  # 1 in 3D and 0 in 2D, to multiply z by.
-    frame_pull: Vec  # Added to every pull, for a world whose origin accelerates.
+    frame_pull: Vec  # Against the acceleration of its origin. `pull_at` includes it.
     pace: float  # No surface, and no edge of a pull, moves faster.
+    riding: bool  # Whether some fields stand for the bodies of a system.
     moving: bool  # Whether any field travels or spins.
     steady: bool  # Whether what rests feels the same pull for ever, and nothing comes by.
     newtonian: bool  # Whether all that pulls is a plain inverse-square planet, and they add.

@@ -18,7 +18,7 @@ from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import Probe, confined, sweep, tolerance
 from gravitate.world.flight import tamed
 from gravitate.world.leaping import jump_speed, leap
-from gravitate.world.posture import capsule, felt, limited, right_itself, steepest, wished
+from gravitate.world.posture import capsule, limited, right_itself, steepest, weight, wished
 from gravitate.world.sliding import Footing, Stance, across, climb, find_floor, slide
 from gravitate.world.tables import IMPACT, LIFTOFF, Plane, Rules, Track, WalkerRow
 from gravitate.world.upright import swing
@@ -51,9 +51,7 @@ def _walk(
     ground, time = fields.rows[walker.ground], (tick + 1) * rules.tick
     carried, step = to_world(pose_at(ground, time), walker.anchor), walker.gait * rules.tick
     up, forward, level = walker.up, walker.forward, walker.level
-    right_itself(
-        walker, felt(fields, rules, carried + step, time).steady, walker.turn_rate * rules.tick
-    )
+    right_itself(walker, weight(fields, rules, carried + step, time), walker.turn_rate * rules.tick)
     if not is_zero(step):
         # It is the feet that go at `speed`. Round a small planet the rest of it goes further.
         extra = dot(walker.level - level, step) * walker.radius / dot(step, step)
@@ -171,7 +169,7 @@ def place_walker(
     """Stand a walker upright where it was put, at rest on the ground under it."""
     feet, forward = track.position, walker.forward
     for lift in (0.0, walker.radius):
-        right_itself(walker, felt(fields, rules, feet + walker.up * lift, time).steady, 180.0)
+        right_itself(walker, weight(fields, rules, feet + walker.up * lift, time), 180.0)
     if length(across(forward, walker.up)) > 1e-6:
         walker.forward = unit(across(forward, walker.up))
     stance = Stance(rules, walker, planes, capsule(walker), time, steepest(walker))

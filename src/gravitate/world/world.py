@@ -116,8 +116,17 @@ class World(Stateful):
             raise
 
     def _require_own_clock(self) -> None:
-        if self._engine.driver is not None:
-            raise ValueError(self._engine.driver.refusal)
+        """A world that rides a system raises."""
+
+    def _require_removable(self, field: Field) -> None:
+        """A world that rides a system keeps the fields of its bodies."""
+
+    def _understudy(self, balls: range) -> World:
+        """A twin for a prediction, with only some rows of the balls."""
+        twin = World.__new__(World)
+        twin._set_up()
+        state.become(twin, self, balls)
+        return twin
 
     def _handle(self, kind: type[HandleT], serial: int) -> HandleT:
         return self._engine.roster.handle(kind, self, serial)

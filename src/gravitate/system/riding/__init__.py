@@ -1,0 +1,1 @@
+"""Worlds that ride on a system's bodies."""
