@@ -75,6 +75,18 @@ def landed():
     return system, 30
 
 
+def with_a_riding_world():
+    system = toy_system()
+    world = system.world(at="Home", tick=1 / 30)
+    world.add_field(gv.Field(gv.Box((4, 4, 4)), g=0, position=(31, 0, 0)), on="Home")
+    world.add_belt("Home", 40, 50, 3)
+    hero = world.add_walker(world.surface_point("Home", latitude=40), name="Hero")
+    system.advance(1)
+    hero.jump()
+    system.advance(0.21)
+    return system, 4
+
+
 def in_a_galaxy():
     """With a newcomer that keeps its own time, and a binary so tight that it has stalled."""
     galaxy = gv.Galaxy([gv.generate(1, scale="toy", planets=1), gv.System()], max_steps=1000)
@@ -83,6 +95,7 @@ def in_a_galaxy():
     galaxy.add(binary)
     galaxy.advance(7.7)
     galaxy.add(in_mid_burn()[0], (1e6, 0, 0), name="Newcomer")
+    galaxy.add(with_a_riding_world()[0])
     galaxy.advance(0.3)
     assert galaxy.stalled == (binary,)
     return galaxy, 30
@@ -129,7 +142,16 @@ def swarm_in_2d():
 
 
 MOMENTS = [
-    *(pythagorean, before_any_step, between_merges, just_edited, in_mid_burn, landed, in_a_galaxy),
+    *(
+        pythagorean,
+        before_any_step,
+        between_merges,
+        just_edited,
+        in_mid_burn,
+        landed,
+        with_a_riding_world,
+        in_a_galaxy,
+    ),
     *(balls_in_mid_tick, in_mid_jump, swarm_in_2d),
 ]
 

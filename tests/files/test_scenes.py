@@ -154,6 +154,21 @@ def test_a_galaxy_scene_can_have_a_system_of_its_own(load_text):
     assert load_text("scene.toml", scene + SYSTEM).checksum() == galaxy.checksum()
 
 
+def test_a_world_can_ride_the_scenes_system(load_text):
+    scene = """
+        world = { at = "Sun", tick = "1 s" }
+        field = [{ shape = { kind = "box", size = [9, 9, 9] }, position = ["1e6 km", 0, 0], on = "Sun" }]
+        walker = [{ position = { on = "Sun", latitude = 30 } }]
+        belt = [{ around = "Sun", inner = "2 AU", outer = "3 AU", count = 5 }]
+    """
+    system = load_text("bodies.toml", SYSTEM)
+    world = system.world(at="Sun", tick=1)
+    world.add_field(gv.Field(gv.Box((9, 9, 9)), position=(1e9, 0, 0)), on="Sun")
+    world.add_walker(world.surface_point("Sun", latitude=30))
+    world.add_belt("Sun", 2 * gv.AU, 3 * gv.AU, 5)
+    assert load_text("scene.toml", scene + SYSTEM).checksum() == system.checksum()
+
+
 def test_a_scene_says_what_it_is_and_how_long_it_runs(tmp_path):
     (tmp_path / "a.toml").write_text('[scene]\ndescription = "Mine"\nduration = "10y"\n' + SYSTEM)
     loaded = read(tmp_path / "a.toml")
@@ -179,6 +194,8 @@ def scene_calls():
         gv.World,
         gv.solar_system,
         gv.generate_galaxy,
+        gv.System.world,
+        gv.RidingWorld.surface_point,
         gv.Orbit,
         *calls.FIELD_KINDS.values(),
     ]
@@ -222,7 +239,7 @@ def test_no_keyword_hides_behind_stars():
         (SYSTEM.replace("274", "true"), ', body "Sun": g must be a number'),
         (SYSTEM.replace('km", 0', 'km", 5'), ', body 3, key "position": .*units on only some'),
         (SYSTEM.replace('"696000 km"', "696000 km"), ": .*line 4.*Put quotes"),
-        (SYSTEM + "[[ball]]", ': It has both "body", of a System, and "ball"'),
+        (SYSTEM + "[[ball]]", r", \[world\]: .*must ride a system"),
         ('[[field]]\nkind = "plnaet"', ', field 1: .*Did you mean "planet"'),
         ('[[field]]\nkind = "torus"', ', field 1: "torus" is a shape'),
         ('[[field]]\nkind = "planet"', ', field 1: It needs the key "radius"'),

@@ -91,3 +91,10 @@ def test_the_cluster_settles_at_about_the_size_that_its_energy_implies():
     # An even ball has 3/5 (v²/2 - GM/R) for each unit of mass. Settled, that is -0.2 GM / r.
     energy = 0.6 * (8**2 / 2 - 10_000 / 50)
     assert half_mass_radius(run("cluster")[0]) == pytest.approx(-0.2 * 10_000 / energy, rel=0.3)
+
+
+def test_the_rings_outlast_their_run_and_leave_the_moon_its_gap():
+    (world,) = run("rings")[0].worlds
+    distances = np.linalg.norm(world.balls.positions, axis=1)
+    assert np.mean((distances > 80) & (distances < 195)) > 0.99
+    assert np.mean(abs(distances - 140) < 5) < 0.01

@@ -17,7 +17,7 @@ def conformed(state: Any, blank: State, path: str = "") -> State:
     An array has the blank's length along each axis, unless that is zero.
     """
     if type(state) is not dict or state.keys() != blank.keys():
-        odd = sorted(blank.keys() ^ state.keys()) if type(state) is dict else list(blank)
+        odd = sorted(blank.keys() ^ state.keys()) if type(state) is dict else [""]
         raise ValueError(f'"{path}{odd[0][:80]}" is missing or unknown.')
     for name, model in blank.items():
         part = state[name]

@@ -20,6 +20,7 @@ from gravitate.files.saves.conforming import conformed, floats_of
 from gravitate.galaxy import Galaxy
 from gravitate.system import System
 from gravitate.system.layout import NOBODY, UNPLANNED
+from gravitate.system.riding import boarding
 from gravitate.system.system import MOST_BODIES
 from gravitate.world import World
 
@@ -32,21 +33,21 @@ class Kind(NamedTuple):
 
     maker: type[Stateful]
     restore: Callable[[State], Any]
-    """Checks a state that has the right parts and shapes, and makes the thing."""
+    """Checks a state, and makes the thing."""
 
 
 def restored(kind: str, state: State) -> Any:
     if kind not in KINDS:
         raise ValueError(f"The save holds a {checks.shown(kind)}, which this release cannot make.")
     try:
-        return KINDS[kind].restore(conformed(state, _blank(kind)))
-    except (ValueError, TypeError) as error:
+        return KINDS[kind].restore(state)
+    except (ValueError, TypeError, AttributeError) as error:
         raise ValueError(f"The save is corrupt. {error}") from None
 
 
 @functools.cache
 def _blank(kind: str) -> State:
-    return KINDS[kind].maker()._state()
+    return boarding.blank() if kind == "RidingWorld" else KINDS[kind].maker()._state()
 
 
 def _require(holds: Any, what: str) -> None:
@@ -72,20 +73,31 @@ def _require_roster(roster: State, *tables: list[int]) -> None:
 
 def _gravity(state: State) -> Gravity:
     """Fields are made again from their settings, with the checks that they had at first."""
+    conformed(state, _blank("Gravity"))
     _require_roster(state["roster"], state["settings"]["serial"].tolist())
     return Gravity._from_state(state)
 
 
 def _world(state: State) -> World:
+    _require_world(conformed(state, _blank("World")))
+    return World._from_state(state)
+
+
+def _require_world(state: State) -> None:
     """A world checks its own tables."""
     fields = state["gravity"]
     _require_roster(fields["roster"], fields["settings"]["serial"].tolist())
     herds = [state[name]["serials"].tolist() for name in ("balls", "walkers")]
     _require_roster(state["roster"], *herds, state["groups"][:, 0].tolist())
-    return World._from_state(state)
 
 
 def _system(state: State) -> System:
+    blank, worlds = _blank("System"), state.get("worlds", {})
+    if "worlds" in state:
+        blank = blank | {"worlds": {str(n): _blank("RidingWorld") for n in range(len(worlds))}}
+    conformed(state, blank)
+    for world in worlds.values():
+        _require_world(world)
     constant, dimensions = state["settings"].tolist()
     checks.positive("G", constant)
     _require(dimensions in (2, 3), "dimensions")
@@ -96,7 +108,7 @@ def _system(state: State) -> System:
     _require(max(map(abs, (time, start, start_low, longest))) <= _LARGEST, "times")
     _require(start + start_low <= time + slack, "times")
     serials = bodies["serial"].tolist(), ships["serial"].tolist(), sorted(burns["serial"].tolist())
-    _require_roster(state, *serials)
+    _require_roster(state, *serials, [int(world["riding"][0]) for world in worlds.values()])
     _require_bodies(bodies)
     if len(ships) or len(burns):
         _require_ships(ships, count, start + start_low - slack, time + slack)
@@ -147,6 +159,9 @@ def _require_burns(burns: Any, ships: Any, earliest: float) -> None:
 
 
 def _galaxy(state: State) -> Galaxy:
+    # Which parts the systems have varies, so each is checked once it has been split from the rest.
+    systems = state.pop("systems", None)
+    state = conformed(state, {k: v for k, v in _blank("Galaxy").items() if k != "systems"})
     time, max_steps = state["settings"].tolist()
     seats = state["seats"]
     checks.non_negative("time", time)
@@ -156,7 +171,7 @@ def _galaxy(state: State) -> Galaxy:
     clocks = iter(seats[["stalled", "joined", "joined_own"]].tolist())
 
     def checked_system(own: State) -> System:
-        system = _system(conformed(own, _blank("System")))
+        system = _system(own)
         stalled, joined, joined_own = next(clocks)
         lag = joined_own + (time - joined) - system.time
         slack = ROUNDING * max(time, abs(joined), abs(joined_own))
@@ -165,7 +180,7 @@ def _galaxy(state: State) -> Galaxy:
 
     galaxy = Galaxy.__new__(Galaxy)
     galaxy._set_up()
-    galaxy._load(state, checked_system)
+    galaxy._load(state | {"systems": systems}, checked_system)
     return galaxy
 
 

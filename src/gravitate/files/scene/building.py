@@ -23,7 +23,7 @@ from gravitate.files.scene.calls import (
 )
 from gravitate.galaxy import Galaxy, generate_galaxy
 from gravitate.scenes import solar_system
-from gravitate.system import System
+from gravitate.system import RidingWorld, System
 from gravitate.world import World
 
 
@@ -39,7 +39,7 @@ def _adders(owner: type) -> dict[str, Any]:
     return {name.removeprefix("add_"): each for name, each in methods if name.startswith("add_")}
 
 
-SYSTEM_ITEMS, WORLD_ITEMS = _adders(System), _adders(World)
+SYSTEM_ITEMS, WORLD_ITEMS = _adders(System), _adders(RidingWorld)
 _SYSTEM_MAKERS: dict[str, Any] = {"system": System, "solar_system": solar_system}
 _SYSTEM_TABLES = (*_SYSTEM_MAKERS, *SYSTEM_ITEMS)
 _WORLD_TABLES = ("world", *WORLD_ITEMS)
@@ -57,17 +57,19 @@ def build(document: Any, folder: Path) -> tuple[System | World | Galaxy, About, 
         about = Caller(folder).call(_about, _single(document, "scene"))
     of_space = [name for name in document if name in (*_SYSTEM_TABLES, "galaxy")]
     of_world = [name for name in document if name in _WORLD_TABLES]
-    if of_space and of_world:
-        raise ValueError(
-            f'It has both "{of_space[0]}", of a System, and "{of_world[0]}", of a World. '
-            "Make two scenes."
-        )
+    if of_world and (of_space or "belt" in document):
+        with located("[world]"):
+            if "at" not in _single(document, "world") or not set(document) & set(_SYSTEM_TABLES):
+                raise ValueError(
+                    "Beside bodies, a galaxy or a belt, a world must ride a system. Name the "
+                    'body that it follows, as in at = "Home".'
+                )
     if not of_space and not of_world:
         raise ValueError("It has nothing in it. Add a [[body]] or a [[field]].")
+    caller = Caller(folder)
     if "galaxy" in document:
-        return _galaxy(document, folder), about, []
-    caller = _system(document, folder) if of_space else _world(document, folder)
-    return caller.owner, about, caller.paths
+        return _galaxy(caller, document), about, caller.paths
+    return (_system if of_space else _world)(caller, document), about, caller.paths
 
 
 def _about(description: str = "", duration: float | None = None) -> About:
@@ -82,20 +84,17 @@ def _single(document: Table, name: str) -> Table:
     return as_table(document.get(name, {}))
 
 
-def _galaxy(document: Table, folder: Path) -> Galaxy:
+def _galaxy(caller: Caller, document: Table) -> Galaxy:
     """Generated systems, and after them any one that the scene describes."""
-    has_own = any(name in _SYSTEM_TABLES for name in document)
-    own = _system(document, folder, JOINING) if has_own else None
-    caller = Caller(folder)
     with located("[galaxy]"):
         table = _single(document, "galaxy")
         galaxy: Galaxy = caller.call(generate_galaxy, table, keys.afterward(Galaxy))
         caller.finish(galaxy, table, keys.keywords(generate_galaxy))
-    if own is not None:
-        name = _system_table(document)
+    if any(name in _SYSTEM_TABLES for name in document):
+        own, name = _system(caller, document, JOINING), _system_table(document)
         with located(f"[{name}]"):
             given = {key: value for key, value in _single(document, name).items() if key in JOINING}
-            galaxy.add(own.owner, **{key: caller.value(key, given[key]) for key in given})
+            galaxy.add(own, **{key: caller.value(key, given[key]) for key in given})
     return galaxy
 
 
@@ -105,42 +104,47 @@ def _system_table(document: Table) -> str:
     return "solar_system" if "solar_system" in document else "system"
 
 
-def _system(document: Table, folder: Path, also: Collection[str] = ()) -> Caller:
-    name, caller = _system_table(document), Caller(folder)
+def _system(caller: Caller, document: Table, also: Collection[str] = ()) -> System:
+    name = _system_table(document)
     with located(f"[{name}]"):
         table = _single(document, name)
-        caller.owner = caller.call(_SYSTEM_MAKERS[name], table, also)
-    if caller.owner.G != constants.G and not _has_unit(table["G"]):
+        made: System = caller.call(_SYSTEM_MAKERS[name], table, also)
+    caller.owner = made
+    if made.G != constants.G and not _has_unit(table["G"]):
         caller.units_per_meter = None
-    _add_items(caller, document, SYSTEM_ITEMS)
-    return caller
+    _add_items(caller, made, document, SYSTEM_ITEMS)
+    if "world" in document:
+        with located("[world]"):
+            caller.riding = caller.call(made.world, document["world"])
+        _add_items(caller, caller.riding, document, WORLD_ITEMS)
+    return made
 
 
 def _has_unit(value: Any) -> bool:
     return isinstance(value, str) and bool(quantities.split(value)[1])
 
 
-def _world(document: Table, folder: Path) -> Caller:
+def _world(caller: Caller, document: Table) -> World:
     with located("[world]"):
         table = _single(document, "world")
-        scale = checks.positive("units_per_meter", table.get("units_per_meter", 1.0))
-        caller = Caller(folder, units_per_meter=scale)
         require_known(table, list(keys.keywords(World))[1:])  # Its fields are tables of their own.
-        caller.owner = caller.call(World, table)
-    _add_items(caller, document, WORLD_ITEMS)
-    return caller
+        caller.units_per_meter = checks.positive("units_per_meter", table.get("units_per_meter", 1))
+        made: World = caller.call(World, table)
+    caller.owner = made
+    _add_items(caller, made, document, WORLD_ITEMS)
+    return made
 
 
-def _add_items(caller: Caller, document: Table, adders: dict[str, Any]) -> None:
-    for kind in sorted(filter(adders.__contains__, document), key=lambda kind: kind not in _FIRST):
-        add = adders[kind].__get__(caller.owner)
+def _add_items(caller: Caller, owner: Any, document: Table, kinds: Collection[str]) -> None:
+    for kind in sorted(filter(kinds.__contains__, document), key=lambda kind: kind not in _FIRST):
+        add = getattr(owner, f"add_{kind}")
         for place, table in _items(kind, document[kind]):
             with located(place):
                 if kind == "field":
                     _add_field(caller, add, as_table(table))
                 else:
                     thing = caller.call(add, as_table(table), keys.afterward(made_by(add)))
-                    caller.finish(thing, table, keys.keywords(adders[kind]))
+                    caller.finish(thing, table, keys.keywords(add.__func__))
 
 
 def _items(kind: str, tables: Any) -> Iterator[tuple[str, Any]]:
@@ -160,5 +164,7 @@ def _add_field(caller: Caller, add: Any, table: Table) -> None:
     if isinstance(named := table.get("kind"), str) and named in SHAPE_KINDS:
         raise ValueError(f'"{named}" is a shape. Write shape = {{ kind = "{named}", ... }}.')
     kind, rest = of_kind({"kind": "field", **table} if "shape" in table else table, FIELD_KINDS)
-    field: fields.Field = caller.call(kind, rest, keys.afterward(kind))
-    caller.finish(add(field), rest, keys.keywords(kind))
+    joining = list(keys.keywords(add.__func__))[1:]
+    field: fields.Field = caller.call(kind, rest, [*keys.afterward(kind), *joining])
+    add(field, **{key: caller.value(key, rest[key]) for key in joining if key in rest})
+    caller.finish(field, rest, [*keys.keywords(kind), *joining])

@@ -60,6 +60,8 @@ class Caller:
     folder: Path
     owner: Any = None
     """Where names are looked up."""
+    riding: Any = None
+    """The world that rides the owner, if there is one."""
     units_per_meter: float | None = 1.0
     """None where the scene's own G leaves the size of its units unknown."""
     paths: list[Path] = field(default_factory=list)
@@ -73,7 +75,11 @@ class Caller:
         arguments = {}
         for key, parameter in wanted.items():
             if key in table:
-                is_text = parameter.annotation == "str"  # As a galaxy's scale is, unlike a field's.
+                # A galaxy's scale and a world's at are words, unlike a field's and a burn's.
+                is_text = parameter.annotation == "str" or (key, function.__name__) == (
+                    "at",
+                    "world",
+                )
                 arguments[key] = table[key] if is_text else self.value(key, table[key])
             elif parameter.default is parameter.empty:
                 raise ValueError(f'It needs the key "{key}".')
@@ -114,6 +120,8 @@ class Caller:
                 return self.paths[-1]
             if key in ("positions", "velocities") and isinstance(value, dict):
                 return self._scattered(value, meaning)
+            if key == "position" and isinstance(value, dict) and self.riding is not None:
+                return self.call(self.riding.surface_point, value)
             return self._quantities(value, meaning, 2)
 
     def _scattered(self, table: Table, meaning: keys.Meaning) -> Any:

@@ -22,9 +22,9 @@ Meaning = Dimension | str
 
 _KEYS_BY_MEANING: dict[Meaning, str] = {
     units.LENGTH: """
-        a altitude apoapsis fade height jump_height length major_radius minor_radius periapsis place
-        places points position positions radii radius reach rounding scale size smoothing snap
-        softening spacing step_height vertices wall zone_position
+        a altitude apoapsis fade height inner jump_height length major_radius minor_radius outer
+        periapsis place places points position positions radii radius reach rounding scale size
+        smoothing snap softening spacing step_height vertices wall zone_position
     """,
     units.NUMBER: "accuracy air_control bounce e friction jump_cut priority rolling_friction",
     units.MASS: "fuel mass masses",
@@ -48,7 +48,7 @@ _KEYS_BY_MEANING: dict[Meaning, str] = {
     PATH: "path",
     PLAIN: """
         arms burn combine count date description dimensions direction enabled faces falloff
-        first_seed forward inside jump max_steps mode move mutual name right solid system
+        first_seed forward inside jump max_steps mode move mutual name plane right seed solid system
         units_per_meter up y_down y_up
     """,
 }
