@@ -210,3 +210,32 @@ def test_a_forked_child_runs_on_with_the_same_bits_even_if_a_thread_was_advancin
             os._exit(2)
     busy.join()
     assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_mix_of_calls_leaves_each_system_as_its_twin_alone(make, seed):
+    """Times are multiples of 1/8, so that clocks that start apart round alike."""
+    random, galaxy, twins = np.random.default_rng(seed), gv.Galaxy(), []
+    makers = [make.toy, make.with_ships, lambda number: make.fall(number + 0.3)]
+    for _ in range(150):
+        action, row = random.integers(10), random.integers(max(len(twins), 1))
+        if action < 2 or not twins:
+            twins.append(makers[random.integers(3)](int(random.integers(50))))
+            galaxy.add(twins[-1].copy())
+        elif action == 2:
+            assert galaxy.remove(row).checksum() == twins.pop(row).checksum()
+        elif action == 3:
+            galaxy.restore(galaxy.copy())
+        elif action == 4:
+            for system in (galaxy[row], twins[row]):
+                next(body for body in system.bodies if body.alive).velocity += (0, 0, 0.01)
+        else:
+            dt = 2.0 ** random.integers(-3, 7)
+            end, count = galaxy.time + dt, 0
+            options = [{}, {"budget": 0}, {"stop_on": ("merge", "impact", "burn")}][action % 3]
+            while galaxy.time < end:
+                count += len(galaxy.advance_to(end, **options))
+            count += len(galaxy.advance(0))
+            expected = sum(len(twin.advance(dt)) for twin in twins)
+            assert count == expected
+    assert [system.checksum() for system in galaxy] == [twin.checksum() for twin in twins]

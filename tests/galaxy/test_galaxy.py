@@ -120,6 +120,7 @@ def test_one_system_may_be_restored_and_runs_on_from_there(make):
         (lambda g: g[1], IndexError, "has 1"),
         (lambda g: g[0.0], TypeError, "index"),
         (lambda g: g.advance(-1), ValueError, "dt"),
+        (lambda g: g.advance(1e30), ValueError, "never finish"),
         (lambda g: g.advance_to(-1), ValueError, "past"),
         (lambda g: g.advance(1, stop_on="merj"), ValueError, '"merge"'),
         (lambda g: g.advance(1, budget=-1), ValueError, "budget"),

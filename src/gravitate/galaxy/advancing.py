@@ -13,7 +13,7 @@ from gravitate.core.clock import Event
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.readonly import read_only
 from gravitate.core.threads import parallel
-from gravitate.galaxy import stepping
+from gravitate.galaxy import stalls, stepping
 from gravitate.galaxy.schedule import Schedule, Seat
 from gravitate.galaxy.stepping import Workload
 from gravitate.galaxy.table import galaxy_time
@@ -24,8 +24,6 @@ _SLICE_SECONDS = 0.05  # Work between looks at Ctrl-C.
 _SHORTEST_SLICE = 2e-4
 _THREAD_SECONDS = 2e-4
 _GRACE = 0.02  # Seconds past its budget that a call may take to bring all systems level.
-_SLOWER = 100.0  # A system stalls only if it needs this many times the steps of some other.
-_PROBES, _PROBE_STEPS = 100, 16
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,7 +65,9 @@ class Advance:
         self._effort = max(min(_SLICE_SECONDS, budget / 8), _SHORTEST_SLICE)
         while (work := self._gather(self._target)).count:
             late = perf_counter() - deadline
-            if work.most_steps > max_steps and self._stall(work, max_steps):
+            refusing = not (moved or self._stops) and budget == math.inf
+            worrying = min(max_steps, stalls.ENDLESS_STEPS if refusing else math.inf)
+            if work.most_steps > worrying and self._stall(max_steps, refusing):
                 continue
             if moved and late > (_GRACE if work.behind else 0.0):
                 return
@@ -151,6 +151,7 @@ class Advance:
             end = self._in_kernels(end, self._gather(end), scouting=True)
         table = self._schedule.table
         rows = [row for row in self._python_rows(end, self._gather(end)) if table["tended"][row]]
+        rows.sort(key=table["load"].__getitem__)  # The costliest to copy comes last.
         for row in rows:
             own, system = self._schedule.own_time(row, end), self._systems[row]
             if own < table["due"][row]:
@@ -164,26 +165,18 @@ class Advance:
                 end = min(end, self._on_galaxy_clock(row, system._bodies.time))
         return max(end, self._schedule.time)
 
-    def _stall(self, work: Workload, max_steps: float) -> bool:
+    def _stall(self, max_steps: float, refusing: bool) -> bool:
         """Stop the clocks of systems that would hold up the rest. Tells whether there were any."""
-        schedule = self._schedule
-        table, rows = schedule.table, schedule.woken[: work.count]
-        seats = table[rows]
-        spans = seats["joined_own"] + (self._target - seats["joined"])
-        spans -= np.maximum(seats["due"], seats["reached"])
-        running = (table["stalled"] == 0) & (table["due"] > -np.inf)
-        gentlest = table["pace"][running].min(initial=np.inf)
-        suspect = (spans * seats["pace"] > max_steps) & (seats["pace"] > _SLOWER * gentlest)
-        known = len(self._events)
-        for row, span in zip(rows[suspect].tolist(), spans[suspect].tolist(), strict=True):
-            system = self._systems[row]
-            if _keeps_pace_above(system, max(max_steps / span, _SLOWER * gentlest)):
-                with uninterrupted():
-                    table["stalled"][row] = 1
-                    seat_of(system).note(system)
-                    origin = read_only(np.zeros(system.dimensions))
-                    self._report(row, Event(system.time, "stall", system, None, origin, 0.0))
-        return len(self._events) > known
+        table = self._schedule.table
+        rows = stalls.too_slow(table, self._systems, self._target, max_steps, refusing)
+        with uninterrupted():
+            for row in rows:
+                system = self._systems[row]
+                origin = read_only(np.zeros(system.dimensions))
+                self._report(row, Event(system.time, "stall", system, None, origin, 0.0))
+                table["stalled"][row] = 1
+                seat_of(system).note(system)
+        return bool(rows)
 
 
 def _work(system: System, target: float, stops: frozenset[str], effort: float) -> None:
@@ -191,17 +184,3 @@ def _work(system: System, target: float, stops: frozenset[str], effort: float) -
     left = system._timeline.work_toward(target, stops, effort)
     while left is not None and left <= system._bodies.time < target:
         left = system._timeline.work_toward(left, stops, effort)
-
-
-def _keeps_pace_above(system: System, pace: float) -> bool:
-    """Whether a copy's steps stay short for long. In a flyby or a fall they are short briefly."""
-    twin = system.copy()
-    enough = twin.time + _PROBES * _PROBE_STEPS / pace
-    for _ in range(_PROBES):
-        twin.advance(0.0)
-        length, ships = float(twin._bodies.head["length"]), twin._timeline.fleet.outlook.rate
-        stride = _PROBE_STEPS * length / (1.0 + ships * length)
-        if twin.time + stride >= enough:
-            return False
-        twin.advance(max(stride, math.ulp(twin.time)))
-    return True

@@ -6,6 +6,8 @@ next system, and in the system after that for the part that says how many terms 
 
 from __future__ import annotations
 
+from typing import Any
+
 from gravitate.core.arrays import Floats2D, Ints, Table, write_point
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH
@@ -23,7 +25,8 @@ from gravitate.system.layout import (
 )
 from gravitate.system.readout import POSITION
 
-_HOST = (BodyRow.dtype.fields or {})["host"][1] // 8  # No earlier column is read.
+_COLUMNS: Any = BodyRow.dtype.fields
+_HOST = _COLUMNS["host"][1] // 8  # No earlier column is read.
 _TERMS = BODY_FLOATS - TERM_FLOATS
 
 
