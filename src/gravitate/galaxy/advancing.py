@@ -46,7 +46,7 @@ def seat_of(system: System) -> Seat:
 class Advance:
     """One call of `Galaxy.advance`. The caller holds the lock."""
 
-    __slots__ = ("_effort", "_events", "_schedule", "_stops", "_systems", "_target")
+    __slots__ = ("_effort", "_events", "_schedule", "_stopped", "_stops", "_systems", "_target")
 
     def __init__(
         self,
@@ -57,13 +57,13 @@ class Advance:
         stops: frozenset[str],
     ) -> None:
         self._schedule, self._systems, self._events = schedule, systems, events
-        self._target, self._stops = target, stops
+        self._target, self._stops, self._stopped = target, stops, False
 
     def run(self, budget: float, max_steps: float) -> None:
         schedule, deadline, moved = self._schedule, perf_counter() + budget, False
-        # Without a budget nothing here reads the real time, so stalls repeat as all else does.
+        # Slices follow from estimates, not from timing, so stalls do not depend on the threads.
         self._effort = max(min(_SLICE_SECONDS, budget / 8), _SHORTEST_SLICE)
-        while (work := self._gather(self._target)).count:
+        while (work := self._remaining()).count:
             late = perf_counter() - deadline
             refusing = not (moved or self._stops) and budget == math.inf
             worrying = min(max_steps, stalls.ENDLESS_STEPS if refusing else math.inf)
@@ -83,6 +83,11 @@ class Advance:
                     continue
                 self._step(end, self._gather(end))
         schedule.set_time(self._target)
+
+    def _remaining(self) -> Workload:
+        if self._stopped:  # The slice was cut at the event, or at the end of a world's tick.
+            self._target = self._schedule.time
+        return self._gather(self._target)
 
     def _gather(self, time: float) -> Workload:
         schedule = self._schedule
@@ -142,8 +147,7 @@ class Advance:
         system, time = self._systems[row], self._on_galaxy_clock(row, event.time)
         details = (event.kind, event.subject, event.other, event.position, event.speed)
         self._events.append((time, seat_of(system).serial, GalaxyEvent(time, *details, system)))
-        if event.kind in self._stops:
-            self._target = min(self._target, max(time, self._schedule.time))
+        self._stopped |= event.kind in self._stops
 
     def _first_stop(self, end: float) -> float:
         """Cut a slice short at the first event that ends the call, found by running copies."""

@@ -138,10 +138,14 @@ class Seat:
     def note(self, system: System) -> None:
         """Tell the schedule how the system now stands."""
         table, row = self.schedule.table, self.row
-        fleet, due = system._timeline.fleet, system._timeline.due
-        table["tended"][row] = fleet.count > 0 or due < np.inf
-        pace = fleet.outlook.rate
-        stepping.note.ready()(table, row, due, pace, pace * fleet.step_seconds)
+        timeline = system._timeline
+        table["tended"][row] = bool(timeline.fleet.count or timeline.riders)
+        pace = timeline.fleet.outlook.rate
+        load = pace * timeline.fleet.step_seconds
+        if timeline.riders:  # Ticks add work, but are not steps that could make a system stall.
+            reach = timeline.riders.horizon(frozenset(), 1.0) - system._bodies.time
+            load += 1.0 / reach if reach > 0.0 else 0.0
+        stepping.note.ready()(table, row, timeline.due, pace, load)
 
     def catch_up(self, system: System) -> None:
         schedule = self.schedule

@@ -37,7 +37,7 @@ class SeatRow(SeatState):
     count: int
     spare: int  # The address of room for another.
     ready: int  # 1 if the spare holds the next segment.
-    tended: int  # 1 if it has ships or the like, which only Python can take along.
+    tended: int  # 1 if it has ships or worlds, which only Python can take along.
     merging: int  # 1 if its segment ends in a merge.
     reached: float  # Its time when it was last worked on.
     pace: float  # About how many steps it takes a second.
