@@ -157,13 +157,13 @@ def test_a_galaxy_scene_can_have_a_system_of_its_own(load_text):
 def test_a_world_can_ride_the_scenes_system(load_text):
     scene = """
         world = { at = "Sun", tick = "1 s" }
-        field = [{ shape = { kind = "box", size = [9, 9, 9] }, position = ["1e6 km", 0, 0], on = "Sun" }]
+        field = [{ shape = { kind = "sphere", radius = 9 }, position = ["1 Gm", 0], on = "Sun" }]
         walker = [{ position = { on = "Sun", latitude = 30 } }]
         belt = [{ around = "Sun", inner = "2 AU", outer = "3 AU", count = 5 }]
     """
     system = load_text("bodies.toml", SYSTEM)
     world = system.world(at="Sun", tick=1)
-    world.add_field(gv.Field(gv.Box((9, 9, 9)), position=(1e9, 0, 0)), on="Sun")
+    world.add_field(gv.Field(gv.Sphere(9), position=(1e9, 0, 0)), on="Sun")
     world.add_walker(world.surface_point("Sun", latitude=30))
     world.add_belt("Sun", 2 * gv.AU, 3 * gv.AU, 5)
     assert load_text("scene.toml", scene + SYSTEM).checksum() == system.checksum()

@@ -41,7 +41,7 @@ def restored(kind: str, state: State) -> Any:
         raise ValueError(f"The save holds a {checks.shown(kind)}, which this release cannot make.")
     try:
         return KINDS[kind].restore(state)
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, LookupError) as error:
         raise ValueError(f"The save is corrupt. {error}") from None
 
 
@@ -134,6 +134,9 @@ def _require_members(table: Any, what: str, *sizes: str) -> None:
 
 def _require_bodies(bodies: Any) -> None:
     _require_members(bodies, "bodies", "mass", "gm", "radius", "core")
+    _require(
+        not any(0.0 < size < 1.0 / checks.LARGEST for size in bodies["radius"].tolist()), "radii"
+    )
     hosts, parents = bodies["host"].tolist(), bodies["parent"].tolist()
     _require(all(0 <= host < len(hosts) and hosts[host] == host for host in hosts), "merges")
     _require(len(set(hosts)) <= MOST_BODIES, "counts")

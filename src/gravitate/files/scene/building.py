@@ -69,7 +69,9 @@ def build(document: Any, folder: Path) -> tuple[System | World | Galaxy, About, 
     caller = Caller(folder)
     if "galaxy" in document:
         return _galaxy(caller, document), about, caller.paths
-    return (_system if of_space else _world)(caller, document), about, caller.paths
+    if of_space:
+        return _system(caller, document), about, caller.paths
+    return _world(caller, document), about, caller.paths
 
 
 def _about(description: str = "", duration: float | None = None) -> About:
