@@ -168,3 +168,13 @@ def test_bad_input_is_named_and_changes_nothing():
     with pytest.raises(ValueError, match="positions.* must be finite"):
         step(space, downward(), DT)
     assert body.force == body.velocity == (0, 0)
+
+
+def test_a_removed_body_is_freed():
+    space = pymunk.Space()
+    watchers = [weakref.ref(add(space, (0, index))) for index in range(4)]
+    step(space, downward(), DT)
+    space.remove(watchers[0](), watchers[3]())
+    step(space, downward(), DT)
+    gc.collect()
+    assert [watcher() is None for watcher in watchers] == [True, False, False, True]

@@ -42,11 +42,11 @@ def _require_known_layout() -> None:
 class Bodies:
     """The bodies of one space, in the order that `pymunk.batch` last listed them."""
 
-    __slots__ = ("_doubles", "_ids", "_indices", "_known")
+    __slots__ = ("_addresses", "_doubles", "_ids", "_indices", "_known")
 
     def __init__(self) -> None:
         _require_known_layout()
-        self._ids = b""
+        self._ids, self._addresses = b"", np.zeros(0, np.int64)
         # Holding a body keeps its memory alive, and its id from going to another.
         self._known: dict[int, tuple[Any, int]] = {}
 
@@ -60,17 +60,23 @@ class Bodies:
         return self._doubles[self._indices]
 
     def _follow(self, space: Any, ids: bytes) -> None:
-        order, known = np.frombuffer(ids, np.uintp).tolist(), self._known
-        self._ids = b""  # Stays so if this is interrupted.
-        present = set(order)
-        for gone in known.keys() - present:
-            del known[gone]
-        candidates = space.bodies
+        """Bring the rows that differ up to date. Adding or removing a body changes one or two."""
+        old, new = np.frombuffer(self._ids, np.uintp), np.frombuffer(ids, np.uintp)
+        shared = min(len(old), len(new))
+        moved = np.flatnonzero(old[:shared] != new[:shared]).tolist()
+        rows, known = [*moved, *range(shared, len(new))], self._known
+        arrived = new[rows].tolist()
+        missing, candidates = set(arrived).difference(known), space.bodies
         for _ in range(len(candidates) + 1):
-            if len(known) == len(present):
+            if not missing:
                 break
             # The newest are last, and the space's own static body is not listed.
             body = candidates.pop() if candidates else space.static_body
             known[body.id] = (body, _address(body))
-        self._doubles, self._indices = _locate(np.array([known[key][1] for key in order]))
-        self._ids = ids
+            missing.discard(body.id)
+        addresses = np.resize(self._addresses, len(new))
+        addresses[rows] = [known[key][1] for key in arrived]
+        doubles, indices = _locate(addresses)
+        self._ids, self._addresses, self._doubles, self._indices = ids, addresses, doubles, indices
+        for gone in {*old[moved].tolist(), *old[shared:].tolist()}.difference(arrived):
+            del known[gone]
