@@ -65,7 +65,6 @@ def seconds_of(work):
 
 def steadiness(label, galaxy):
     frame = frame_of(galaxy, read_all=True)
-    frame()
     times = [seconds_of(frame) for _ in range(1000)]
     median, slowest = statistics.median(times), max(times)
     value = f"{duration(slowest)}, {slowest / median:.2f}× the median (at most 3×)"

@@ -54,6 +54,7 @@ def read_systems(
         block, own, first = block_of(seat), own_time(seat, time), offsets[index]
         head = head_of(block)
         seconds = elapsed_in(head, head.time if seat.stalled or seat.due <= own else own, 0.0)
+        scale = head.scale
         _fetch(far, 0, HEAD_FLOATS)
         for row in range(max(seat.count, near.count, far.count)):
             at = block_floats(row)
@@ -65,7 +66,7 @@ def read_systems(
             if row < seat.count:
                 body = body_of(block, body_of(block, row).host)
                 if part == POSITION:
-                    value = position_after(body, seconds, head.scale)
+                    value = position_after(body, seconds, scale)
                 else:
-                    value = velocity_after(body, seconds, head.scale)
+                    value = velocity_after(body, seconds, scale)
                 write_point(out, first + row, as_vec(value.high))

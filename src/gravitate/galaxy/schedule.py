@@ -113,6 +113,7 @@ class Seat:
         self.serial = int(schedule.table["serial"][row])
         self._row, self._layout, self._version = row, schedule.layout, schedule.version
         system._changed()
+        system._bodies.plan()  # Or the first frame would plan every system.
         self._move_in(system)
         self.note(system)
         system._owner = self

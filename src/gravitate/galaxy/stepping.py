@@ -34,8 +34,8 @@ def step_seconds(count: int) -> float:
 
 
 @kernel
-def _note(seat: SeatRow) -> None:
-    """Copy what the schedule needs from a system's block."""
+def _note(seat: SeatRow, earliest: float) -> None:
+    """Copy what the schedule needs from a system's block, and choose when to plan ahead."""
     head = head_of(block_of(seat))
     seat.due = seat.wake = head.due
     seat.reached = head.time
@@ -45,7 +45,8 @@ def _note(seat: SeatRow) -> None:
     if not (seat.ready or seat.tended or seat.merging):
         # Each system plans ahead at its own point in a segment, so that even twins take turns.
         turn = seat.serial * _GOLDEN
-        seat.wake = min(head.start + (turn - math.floor(turn)) * 0.9 * head.length, head.due)
+        left = max(head.due - earliest, 0.0)
+        seat.wake = min(earliest + (turn - math.floor(turn)) * 0.9 * left, head.due)
 
 
 @kernel
@@ -53,7 +54,7 @@ def note(seats: Table[SeatRow], row: int, due: float, pace: float, load: float) 
     """Learn of a change made in Python. The numbers are those of what only Python can move."""
     seat = seats[row]
     seat.ready = 0
-    _note(seat)
+    _note(seat, head_of(block_of(seat)).time)
     seat.due = min(seat.due, due)
     seat.wake = math.inf if seat.stalled else min(seat.wake, due)
     seat.pace += pace
@@ -113,7 +114,7 @@ def step(
             if seat.ready:
                 seat.block, seat.spare, seat.ready = seat.spare, seat.block, 0
             run(block_of(seat), scratch, own, steps)
-            _note(seat)
+            _note(seat, head_of(block_of(seat)).start)
         if seat.wake <= own < seat.due:
             _copy(block_of(seat), spare_of(seat))
             run(spare_of(seat), scratch, math.inf, 1)
