@@ -6,10 +6,10 @@ from typing import Any
 
 from gravitate.core.arrays import Floats, Floats2D, InputFloats2D, read_point, write_point
 from gravitate.core.checks import LARGEST
+from gravitate.core.jit.crossing import ABSENT, Crossing, Point, arrived, leaving
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH, Real, VecLanes, all_lanes, lane, lanes_of, where
 from gravitate.core.vectors import ZERO, Vec, length
-from gravitate.fields.crossing import ABSENT, Crossing, Point, arrived, leaving
 from gravitate.fields.distances import surface
 from gravitate.fields.pull import (
     STEADY,

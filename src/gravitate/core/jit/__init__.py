@@ -1,1 +1,1 @@
-"""The only code that knows Numba's insides. Review it whenever the Numba pin moves."""
+"""The code that relies on Numba's insides. Review it whenever the Numba pin moves."""

@@ -22,6 +22,8 @@ from numba.core.caching import CompileResultCacheImpl
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
+from gravitate.core.interrupts import uninterrupted
+
 _OWN_IMPORT = re.compile(r"^(?:from|import) (gravitate[\w.]*)(?: import (\([^)]*\)|.*))?", re.M)
 _SEAL_BYTES = hashlib.sha256().digest_size
 
@@ -86,8 +88,9 @@ class CacheFile:
         seal, code = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
         if seal != self._seal(code):
             return None
-        cpu_target.target_context.refresh()
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code))
+        with uninterrupted():  # LLVM asks Python for the code, and cannot do without an answer.
+            cpu_target.target_context.refresh()
+            return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code))
 
     def save(self, result: Any) -> None:
         """Store a compile result. A failed or torn write only costs a later compile."""

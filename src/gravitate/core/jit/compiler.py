@@ -19,6 +19,7 @@ from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
+from gravitate.core.interrupts import uninterrupted
 from gravitate.core.jit.signatures import signature_of
 
 
@@ -41,6 +42,11 @@ class _EntryLibrary(JITCodeLibrary):
             if function.linkage == binding.Linkage.linkonce_odr:
                 function.linkage = binding.Linkage.internal
         self._codegen._mpm_full.run(self._final_module)
+
+    def _finalize_final_module(self) -> None:
+        # LLVM calls back into Python here, where a Ctrl-C would be dropped along with the code.
+        with uninterrupted():
+            super()._finalize_final_module()
 
 
 def _compile(
