@@ -14,6 +14,7 @@ from typing import Annotated, NoReturn
 import click
 import typer
 
+from gravitate.cli.play import play
 from gravitate.cli.run import run
 from gravitate.cli.scenes import scenes
 from gravitate.cli.survey import survey
@@ -21,6 +22,7 @@ from gravitate.cli.terminal import say
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.command()(run)
+app.command()(play)
 app.command()(scenes)
 app.command()(survey)
 

@@ -1,0 +1,1 @@
+"""`gravitate play`. `logic` is what the keys do, and needs no window; `drawing` shows it."""
