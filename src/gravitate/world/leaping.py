@@ -9,6 +9,7 @@ from gravitate.core.constants import STANDARD_GRAVITY
 from gravitate.core.exact import RADIANS_PER_DEGREE
 from gravitate.core.kernel import kernel
 from gravitate.core.vectors import ZERO, Vec, cross, dot, length, unit
+from gravitate.fields.carrying import fall_near
 from gravitate.fields.poses import (
     is_zero,
     position_at,
@@ -34,9 +35,14 @@ def jump_speed(fields: Fields, rules: Rules, walker: WalkerRow, centre: Vec, tim
     if walker.last_ground != NONE:
         motion = fields.rows[walker.last_ground].motion
         turn, hub = motion.spin * RADIANS_PER_DEGREE, position_at(motion, time)
+    falling = fall_near(fields, centre, time) if rules.riding else ZERO
     for sample in range(_JUMP_SAMPLES):
         point = centre + walker.level * (rise * (sample + 0.5))
-        pull = weight(fields, rules, point, time) - cross(turn, cross(turn, point - hub))
+        pull = (
+            felt(fields, rules, point, time).steady
+            - falling
+            - cross(turn, cross(turn, point - hub))
+        )
         # Where the pull ends or another planet's takes over, it jumps as if this one went on.
         if dot(pull, walker.level) < 0.0:
             against = -dot(pull, walker.level)

@@ -21,7 +21,7 @@ from gravitate.fields.poses import (
 )
 from gravitate.fields.tables import INVERSE_SQUARE, NONE, SPHERE, FieldRow, Fields
 from gravitate.world.contact import Probe, gap_to
-from gravitate.world.tables import NEVER, Rules, Track
+from gravitate.world.tables import MOST_PLANETS, NEVER, Rules, Track
 from gravitate.world.watching import is_watched
 
 _NAP = 0.1  # Where fields move, what rests checks the pull on it this often, in seconds.
@@ -41,10 +41,12 @@ def survey(fields: Fields, table: Table[Rules], alone: bool) -> bool:
     """
     rules = table[0]
     rules.pace, rules.moving, rules.watching = 0.0, False, False
-    rules.newtonian = not (fields.sparse or fields.nearest)
+    rules.newtonian = not (fields.sparse or fields.nearest) and len(fields.rows) <= MOST_PLANETS
+    all_solid = True
     for row in range(len(fields.rows)):
         field = fields.rows[row]
         if field.pulls:
+            all_solid &= field.solid
             rules.newtonian &= _is_plain_planet(field) & (field.priority == 0.0)
         watched = is_watched(field)
         rules.watching |= watched
@@ -56,6 +58,7 @@ def survey(fields: Fields, table: Table[Rules], alone: bool) -> bool:
                 edge = length(field.motion.spin) * RADIANS_PER_DEGREE * field.pull_radius
                 turning = max(turning, edge)
         rules.pace = max(rules.pace, length(field.motion.velocity) + turning)
+    rules.all_solid = rules.newtonian and all_solid
     rules.steady = alone and (len(fields.rows) == 1 or not rules.moving)
     return rules.moving
 

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from gravitate.core.arrays import Floats, Floats2D, Ints2D, Table, write_point
 from gravitate.core.kernel import kernel
 from gravitate.core.lanes import WIDTH, lane, lanes_of
-from gravitate.core.scratch import stack_ints
+from gravitate.core.scratch import stack_floats, stack_ints
 from gravitate.core.vectors import ZERO, length
 from gravitate.fields.poses import is_moving, is_zero
 from gravitate.fields.pull import Pull, kicked
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import SKIN, Probe, nearest_solid, tolerance
-from gravitate.world.flight import flown, fly, pull_on, spent_room
+from gravitate.world.flight import (
+    FAR,
+    PLANETS_FLOATS,
+    Swarm,
+    flown,
+    fly,
+    list_planets,
+    pull_on,
+    spent_room,
+)
 from gravitate.world.resting import carry, ride_on
 from gravitate.world.rolling import tick_ball
 from gravitate.world.tables import (
@@ -27,16 +34,7 @@ from gravitate.world.tables import (
 )
 from gravitate.world.watching import Log, first_tick, most_events, nearest_edge, next_tick, watch
 
-_FAR = 1e100
 _LOOK_AHEAD = 32  # Ticks, among so many fields that looking further costs more than it saves.
-
-
-class Swarm(NamedTuple):
-    tracks: Table[Track]
-    balls: Table[BallRow]
-    within: Ints2D
-    rooms: Floats
-    attraction: Floats2D
 
 
 @kernel
@@ -44,7 +42,7 @@ def _free_room(fields: Fields, rules: Rules, track: Track, ball: BallRow, time: 
     """How far a ball can fly before it might touch a surface or cross the edge of a pull."""
     if ball.ground != NONE or not is_zero(ball.force):
         return 0.0
-    point, room = track.position, _FAR
+    point, room = track.position, FAR
     if len(fields.masks):
         room = min(
             room, rules.metre + _LOOK_AHEAD * rules.tick * (length(track.velocity) + rules.pace)
@@ -113,7 +111,7 @@ def _tick_next_four(
         middles = lanes_of(a.position, b.position, c.position, d.position)
         middles += lanes_of(a.velocity, b.velocity, c.velocity, d.velocity) * (0.5 * rules.tick)
         four = (rows[0], rows[1], rows[2], rows[3])
-        pulls = pull_on(fields, rules, swarm.attraction, four, middles, tick)
+        pulls = pull_on(fields, rules, swarm.planets, swarm.attraction, four, middles, tick)
         for index in range(count):
             pull = Pull(
                 lane(pulls.steady, index), lane(pulls.twist, index), lane(pulls.drift, index)
@@ -161,17 +159,21 @@ def run_balls(
     It returns the tick reached, the tick to end at, the next tick due and the events logged.
     """
     rules, progress = rules_table[0], progress_table[0]
-    swarm = Swarm(tracks, balls, within, rooms, attraction)
+    spare = stack_floats(PLANETS_FLOATS)
+    planets = spare[: list_planets(fields, rules, begin, spare)]
+    swarm = Swarm(tracks, balls, within, rooms, attraction, planets)
     last_event = len(events) - WIDTH * most_events(len(fields.rows))
     first_tick(progress, start, begin, end)
     while progress.tick < end:
         tick, row = progress.tick, progress.row
+        if rules.moving:
+            list_planets(fields, rules, tick, planets)
         while row < stop:
             if progress.logged > last_event:
                 progress.row = row
                 return tick, end, progress.due, progress.logged
             if rooms[row] > 0.0:
-                first, row = row, fly(fields, rules, tracks, rooms, attraction, row, stop, tick)
+                first, row = row, fly(fields, rules, swarm, row, stop, tick)
                 if row > first:
                     progress.due = AWAKE
             row = _tick_next_four(fields, rules, swarm, planes, Log(events, progress, row), stop)

@@ -13,6 +13,7 @@ NEVER = 2**62
 """The alarm of something that nothing can disturb."""
 
 MOST_PLANES = 12
+MOST_PLANETS = 1024  # For `Rules.newtonian`, which lists them on the stack.
 MOST_TICKS = 2**48
 """Past this count, a time in seconds is too coarse to tell the parts of a tick apart."""
 
@@ -35,6 +36,7 @@ class Rules(Row):
     moving: bool  # Whether any field travels or spins.
     steady: bool  # Whether what rests feels the same pull for ever, and nothing comes by.
     newtonian: bool  # Whether all that pulls is a plain inverse-square planet, and they add.
+    all_solid: bool  # Whether, besides, they are all solid, so that what has room is in none.
     watching: bool  # Whether any field can be entered.
 
 

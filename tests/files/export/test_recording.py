@@ -55,3 +55,18 @@ def test_a_galaxy_is_recorded_system_by_system(export, kind):
         saved = np.load(path)
         assert saved["names"].tolist()[2:5] == ["0/C", "1/A", "1/B"]
         assert (saved["positions"][-1, 6:] == systems[2].positions()).all()
+
+
+def test_what_is_in_a_riding_world_is_recorded_in_the_frame_of_its_system():
+    system = gv.System()
+    home = system.add_body("Home", radius=30, g=9.8, position=(500, 0, 0), velocity=(0, 7, 0))
+    system.world(at=home).add_walker((0, 0, 30))
+    system.world(at=home).add_ball((0, 0, 31))
+    system.world(at=home).add_ball((0, 0, -40))
+    stage = Stage(system)
+    event = stage.advance_to(1.004)[0]
+    assert stage.names == ["Home", "walker #0", "ball #0", "ball #1"]
+    assert (stage.name_of(event.subject), stage.name_of(event.other)) == ("ball #0", "Home")
+    frame = stage.read()
+    assert frame.positions[1] == pytest.approx((500, 7 * 1.004, 30))
+    assert frame.velocities[1] == pytest.approx((0, 7, 0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from gravitate.core.arrays import Floats2D
 from gravitate.core.vectors import IDENTITY
-from gravitate.system import System
+from gravitate.system import RidingWorld, System
 from gravitate.world import World
 
 
@@ -76,13 +76,29 @@ class Ships(Part):
         return self.handles[index]
 
 
-class Balls(Part):
+class Things(Part):
+    """Those of a world. If it rides a system, they are read in that one's frame, at its time."""
+
+    def own_motion(self) -> tuple[Floats2D, Floats2D]:
+        return super().motion()
+
+    def motion(self) -> tuple[Floats2D, Floats2D]:
+        world, (positions, velocities) = self.owner, self.own_motion()
+        if not isinstance(world, RidingWorld):
+            return positions, velocities
+        positions = positions + velocities * (world.time - world.ticks * world.tick)
+        if (origin := world.at) is None:
+            return positions, velocities
+        return positions + origin.position, velocities + origin.velocity
+
+
+class Balls(Things):
     kind = "ball"
 
     def names(self) -> list[str | None]:
         return self.handles.names
 
-    def motion(self) -> tuple[Floats2D, Floats2D]:
+    def own_motion(self) -> tuple[Floats2D, Floats2D]:
         return self.handles.positions, self.handles.velocities
 
     def rotations(self) -> Any:
@@ -92,7 +108,7 @@ class Balls(Part):
         return self.handles.radii
 
 
-class Walkers(Part):
+class Walkers(Things):
     kind = "walker"
 
     def rotations(self) -> Any:
@@ -109,7 +125,8 @@ class Walkers(Part):
 def parts_of(owner: World | System) -> list[Part]:
     """Those that have any objects. A system's bodies come first."""
     if isinstance(owner, World):
-        parts = [Balls(owner, owner.balls), Walkers(owner, owner.walkers)]
+        parts: list[Part] = [Balls(owner, owner.balls), Walkers(owner, owner.walkers)]
     else:
         parts = [Bodies(owner, owner.bodies), Ships(owner, owner.ships)]
+        parts += [part for world in owner.worlds for part in parts_of(world)]
     return [part for part in parts if len(part.handles)]

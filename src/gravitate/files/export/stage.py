@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from gravitate.files.export import looks, scenery
 from gravitate.files.export.parts import Part, parts_of
 from gravitate.galaxy import Galaxy
 from gravitate.orbits import Orbit
-from gravitate.system import System
+from gravitate.system import RidingWorld, System
 from gravitate.world import World
 
 
@@ -64,12 +65,13 @@ class Stage:
         named: list[bool] = []
         for index, owner in enumerate(owners):
             first, prefix = len(self), f"{index}/" if self.is_galaxy else ""
+            counts: Counter[str] = Counter()  # Several worlds may ride one system.
             for part in parts_of(owner):
                 given = part.names()
+                numbered = enumerate(given, counts[part.kind])
+                counts[part.kind] += len(given)
                 self._parts.append((part, slice(len(self), len(self) + len(given))))
-                self.names += [
-                    prefix + (name or f"{part.kind} #{n}") for n, name in enumerate(given)
-                ]
+                self.names += [prefix + (name or f"{part.kind} #{n}") for n, name in numbered]
                 self.kinds += [part.kind] * len(given)
                 named += map(bool, given)
             self.groups.append(slice(first, len(self)))
@@ -137,6 +139,8 @@ class Stage:
     def bond(self, row: int) -> Bond | None:
         """What dominates an object now, if anything does."""
         part, rows = next((part, rows) for part, rows in self._parts if row < rows.stop)
+        if isinstance(part.owner, RidingWorld) and (origin := part.owner.at) is not None:
+            return Bond(row, self._row_of(origin), origin.sphere_of_influence, None)
         member = part.member(row - rows.start)
         primary = member and member.primary
         if primary is None:
