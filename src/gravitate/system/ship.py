@@ -24,6 +24,7 @@ from gravitate.system.member import Member
 from gravitate.system.motions import added, rounded
 from gravitate.system.path import Path
 from gravitate.system.readout import POSITION
+from gravitate.system.transfers import planning
 
 if TYPE_CHECKING:
     from gravitate.system.system import System
@@ -188,6 +189,27 @@ class Ship(Member):
             plan = plan._replace(serial=self._roster.issue())
             piloting.replan(timeline.fleet, row, (*timeline.fleet.plans_of(row), plan))
         return Burn._of(self, plan)
+
+    def circularize(
+        self, at: float | str | None = None, *, around: Body | str | None = None
+    ) -> Burn:
+        """Plan the burn that makes its orbit a circle, at the height that it has then.
+
+        `at` is a time on the system's clock (by default now), or "apoapsis" or "periapsis" for the
+        next one after its planned burns. `around` is by default the body that dominates.
+        """
+        return self._add_burn(planning.circularizing(self, at, around))
+
+    def transfer(self, to: Body | str, *, altitude: float | None = None) -> tuple[Burn, ...]:
+        """Plan the burns that take it into a circular orbit about a body, and return them.
+
+        They follow those already planned, wait for a good window, and are corrected against the
+        real path. `altitude` is in metres above the surface, by default a fifth of the radius.
+        With no way there, or too little fuel, it raises `ValueError` and plans nothing.
+        """
+        plans = planning.transferring(self, to, altitude)
+        with uninterrupted():
+            return tuple(self._add_burn(plan) for plan in plans)
 
     def move_to(
         self,

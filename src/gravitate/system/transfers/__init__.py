@@ -1,0 +1,1 @@
+"""Plans the burns that take a ship from one orbit to another."""
