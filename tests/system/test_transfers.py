@@ -205,7 +205,8 @@ def test_an_impossible_goal_is_refused(toy, keywords, message):
 def test_a_ship_that_cannot_go_is_told_why(toy):
     orbit = gv.Orbit(toy["Home"], altitude=10)
     doomed = toy.add_ship(orbit=orbit)
-    doomed.burn(prograde=-10), doomed.burn(at=100, prograde=-1e-3)
+    doomed.burn(prograde=-10)
+    doomed.burn(at=100, radial=-1)
     for ship, message in [
         (toy.add_ship(on="Home"), "from the ground"),
         (toy.add_ship(orbit=orbit, thrust=(0, 0, 1)), "under thrust"),

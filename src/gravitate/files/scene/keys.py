@@ -42,19 +42,19 @@ _KEYS_BY_MEANING: dict[Meaning, str] = {
     units.NEWTONS_CONSTANT: "G",
     GRAVITY: "g",
     RPM: "rpm",
-    NAME: "around on relative_to",
+    NAME: "around on relative_to to",
     ORBIT: "orbit",
     SHAPE: "shape zone",
     PATH: "path",
     PLAIN: """
-        arms burn combine count date description dimensions direction enabled faces falloff
-        first_seed forward inside jump max_steps mode move mutual name plane right seed solid system
-        units_per_meter up y_down y_up
+        arms burn circularize combine count date description dimensions direction enabled faces
+        falloff first_seed forward inside jump max_steps mode move mutual name plane right seed
+        solid system transfer units_per_meter up y_down y_up
     """,
 }
 MEANINGS = {key: meaning for meaning, keys in _KEYS_BY_MEANING.items() for key in keys.split()}
 
-ACTIONS = ("burn", "impulse", "jump", "move", "push", "turn")
+ACTIONS = ("burn", "circularize", "impulse", "jump", "move", "push", "transfer", "turn")
 """The methods that a scene may call on a thing that it has just made."""
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.vectors import Vec, dot, length
 from gravitate.orbits.routes import Rail, half_period
 from gravitate.system import landmarks, piloting
@@ -140,7 +141,7 @@ class Trial:
         )
         return position, velocity
 
-    def distances(self, body: int, start: float) -> tuple[np.ndarray, np.ndarray]:
+    def distances(self, body: int, start: float) -> tuple[Floats, Floats]:
         """Times from `start` on that are close enough to miss nothing, and the distance at each."""
         times = landmarks.probes(self.flown, start, self.end, 3)
         return times, landmarks.lengths(landmarks.read(self.flown, THE_SHIP, body, POSITION, times))
@@ -148,7 +149,7 @@ class Trial:
     def apsides(self, body: int, start: float, *, least: bool) -> list[float]:
         """When the distance from a body is least, or else greatest, from `start` on."""
 
-        def relative(part: int, times: np.ndarray) -> np.ndarray:
+        def relative(part: int, times: Floats) -> Floats2D:
             return landmarks.read(self.flown, THE_SHIP, body, part, times)
 
         if start >= self.end:
