@@ -38,14 +38,24 @@ def leapfrog(system):
     return simulation
 
 
-def belt(kind):
-    system, tick = belted(kind, 100_000)
+def belt():
+    system, tick = belted("belt rocks", 100_000)
     peer = leapfrog(system)
     for threads, label in ((1, "one thread"), (None, "all threads")):
         gv.set_threads(threads)
         times = race(lambda: system.advance(tick), peer.step, calls=20)
-        work = f"One tick of 100,000 {kind} among ten bodies, {label}"
+        work = f"One tick of 100,000 belt rocks among ten bodies, {label}"
         yield Comparison(work, "REBOUND leapfrog", *times, 3, "REBOUND looks for no impacts")
+
+
+def ring():
+    """Close to a planet, rocks must look for contact every few ticks."""
+    system, tick = belted("rocks in Saturn's rings", 100_000)
+    gv.set_threads(1)
+    own, peer = race(lambda: system.advance(tick), leapfrog(system).step, calls=20)
+    gv.set_threads(None)
+    value = f"{duration(own)}, {peer / own:.2f} times as fast as REBOUND leapfrog"
+    return Figure("One tick of 100,000 rocks in Saturn's rings, one thread", value)
 
 
 def growth():
@@ -80,7 +90,7 @@ def walker():
 
 
 def rows():
-    for kind in BELTS:
-        yield from belt(kind)
+    yield from belt()
+    yield ring()
     yield growth()
     yield from walker()

@@ -23,7 +23,16 @@ def environment(tmp_path):
 
 def test_a_screenshot_of_a_save_needs_no_display(tmp_path, environment):
     gv.save(gv.load("planet"), tmp_path / "game.grav")
-    command = [*PLAY, "game.grav", "--frames", "180", "--screenshot", "out.png", "--size", "400x240"]
+    command = [
+        *PLAY,
+        "game.grav",
+        "--frames",
+        "180",
+        "--screenshot",
+        "out.png",
+        "--size",
+        "400x240",
+    ]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
     picture = np.asarray(Image.open(tmp_path / "out.png"))

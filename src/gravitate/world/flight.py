@@ -164,7 +164,7 @@ def _fly(
         a, b, c, d = tracks[row], tracks[row + 1], tracks[row + 2], tracks[row + 3]
         position = lanes_of(a.position, b.position, c.position, d.position)
         velocity = lanes_of(a.velocity, b.velocity, c.velocity, d.velocity)
-        if not all_lanes(load(rooms, row) > 0.0):
+        if not (plain or all_lanes(load(rooms, row) > 0.0)):
             return row
         four, middles = (row, row + 1, row + 2, row + 3), position + velocity * (0.5 * seconds)
         if plain:
@@ -177,7 +177,7 @@ def _fly(
         travel = (_size(velocity) + _size(after)) * (0.5 * seconds)
         room = load(rooms, row) - sway - travel
         if not all_lanes(room > 0.0):
-            if not rules.newtonian:
+            if not (rules.newtonian and all_lanes(load(rooms, row) > 0.0)):
                 return row
             room = _fresh_room(fields, rules, swarm.balls, row, position, tick) - travel
             if not all_lanes(room > 0.0):

@@ -81,6 +81,8 @@ def _carry_resting(
 ) -> None:
     ride = ride_on(fields, rules, 0, tick)
     for row in range(start, stop):
+        if swarm.rooms[row] > 0.0:  # It flies, and this saves reading a swarm's tracks again.
+            continue
         track, ball = swarm.tracks[row], swarm.balls[row]
         if track.alarm != AWAKE and is_moving(fields.rows[ball.ground]):
             if ride.row != ball.ground:

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from gravitate.core.clock import Event
+from gravitate.world.engine import Engine
 from gravitate.world.events import Events
 from gravitate.world.runner import Logs
 from gravitate.world.tables import EVENT_KINDS
@@ -16,7 +17,11 @@ from gravitate.world.tables import EVENT_KINDS
 if TYPE_CHECKING:
     from gravitate.system.riding.world import RidingWorld
 
-_TICK_SECONDS, _THING_SECONDS = 1e-5, 1e-8  # The least that a tick takes, and each thing in it.
+_TICK_SECONDS = 1e-5  # The least that a tick takes.
+
+
+def _things_in(engine: Engine) -> int:
+    return engine.balls.count + engine.walkers.count + 1
 
 
 class Riders(list["RidingWorld"]):
@@ -37,8 +42,7 @@ class Riders(list["RidingWorld"]):
         horizon = math.inf
         for world in self:
             engine = world._engine
-            things = engine.balls.count + engine.walkers.count
-            cost = max(world._tick_cost, _TICK_SECONDS + things * _THING_SECONDS)
+            cost = max(world._thing_seconds * _things_in(engine), _TICK_SECONDS)
             ticks = 1 + int(effort / cost) if stops.isdisjoint(EVENT_KINDS) else 1
             horizon = min(horizon, (engine.first_busy_tick() + ticks) * engine.tick)
         return horizon
@@ -53,7 +57,7 @@ class Riders(list["RidingWorld"]):
                 busy, started = target - engine.first_busy_tick(), perf_counter()
                 engine.run(target, 0, logs)
                 if busy > 0:
-                    world._tick_cost = (perf_counter() - started) / busy
+                    world._thing_seconds = (perf_counter() - started) / (busy * _things_in(engine))
                 if logs:
                     events += Events(world, logs, world._dimensions)
         return events

@@ -31,11 +31,11 @@ class RidingWorld(World):
     Lengths are in the system's units. It ticks as the system advances.
     """
 
-    __slots__ = ("_rider", "_serial", "_system", "_tick_cost", "_time_left_at")
+    __slots__ = ("_rider", "_serial", "_system", "_thing_seconds", "_time_left_at")
     _rider: Rider
     _serial: int
     _system: System
-    _tick_cost: float
+    _thing_seconds: float  # What a tick last took for each thing, in real time.
     _time_left_at: float | None
 
     def __init__(self, *_: object, **__: object) -> None:
@@ -43,7 +43,7 @@ class RidingWorld(World):
 
     def _board(self, system: System, serial: int, origin: int, mounts: Any) -> None:
         self._system, self._serial, self._time_left_at = system, serial, None
-        self._rider, self._tick_cost = Rider(self._engine, system._bodies, origin, mounts), 0.0
+        self._rider, self._thing_seconds = Rider(self._engine, system._bodies, origin, mounts), 1.0
 
     @property
     def _time(self) -> float:
