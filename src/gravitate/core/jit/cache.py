@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
+import os
 import pickle
 import re
 import sys
@@ -21,18 +22,21 @@ from numba.core import serialize
 from numba.core.caching import CompileResultCacheImpl
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
+from numba.misc.appdirs import user_cache_dir
 
 from gravitate.core.interrupts import uninterrupted
 
 _OWN_IMPORT = re.compile(r"^(?:from|import) (gravitate[\w.]*)(?: import (\([^)]*\)|.*))?", re.M)
 _SEAL_BYTES = hashlib.sha256().digest_size
+_FROZEN = getattr(sys, "frozen", False)  # Packaged as a program, as by PyInstaller.
 
 
 @functools.cache
 def _source(module: str) -> str:
-    """A module's text. A frozen program has none, so its executable's date stands in."""
-    if getattr(sys, "frozen", False):
-        return str(Path(sys.executable).stat().st_mtime_ns)
+    """A module's text. A frozen program has none, so its executable's date and size stand in."""
+    if _FROZEN:
+        program = Path(sys.executable).stat()
+        return f"{program.st_mtime_ns} {program.st_size}"
     return Path(sys.modules[module].__file__ or "").read_text(encoding="utf-8")
 
 
@@ -55,6 +59,17 @@ def _fingerprint(module: str) -> bytes:
     return hashlib.sha256("".join(map(_source, sorted(reached))).encode()).digest()
 
 
+def _folder(function: Callable[..., Any]) -> str | Path:
+    """Beside the source, or else among the user's caches, where a frozen program has its own."""
+    if not _FROZEN:
+        return CompileResultCacheImpl(function).locator.get_cache_path()
+    # Numba's choice would change with the working folder, and a new one means compiling again.
+    program = hashlib.sha256(os.fsencode(sys.executable)).hexdigest()[:16]
+    folder = Path(numba.config.CACHE_DIR or user_cache_dir("gravitate", False), program)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 class CacheFile:
     """One kernel's file: a seal over its sources, its processor and its code, then the code."""
 
@@ -66,8 +81,8 @@ class CacheFile:
     @functools.cached_property
     def _path(self) -> Path | None:
         try:
-            folder = CompileResultCacheImpl(self._function).locator.get_cache_path()
-        except RuntimeError:  # No folder is writable.
+            folder = _folder(self._function)
+        except (RuntimeError, OSError):  # No folder is writable.
             return None
         name = f"{self._function.__module__}.{self._function.__name__}"
         return Path(folder, f"{name}.{sys.implementation.cache_tag}.kernel")
