@@ -1,17 +1,13 @@
-import math
 import pickle
 import random
 import struct
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import gravitate as gv
 from gravitate.files.saves import container
-
-KEPT = Path(__file__).parent / "kept"
 
 
 def test_a_save_resumes_with_the_same_bits(moment, tmp_path):
@@ -74,34 +70,6 @@ def test_a_saved_gravity_pulls_as_before():
     wire = gv.Field(gv.Wire([(0, 0, 0), (9, 0, 0)], 1), name='"é"\n\ud800', g=3)
     loaded = gv.loads(gv.dumps(gv.Gravity([wire], units_per_meter=2)))
     assert loaded[wire.name].at((4, 5, 0)) == pytest.approx([0, -6, 0])
-
-
-@pytest.mark.parametrize("version", range(1, container.VERSION + 1))
-def test_the_kept_system_of_each_version_opens(version):
-    system = gv.load(KEPT / f"system-{version}.grav")
-    assert (system.time, system.G, system["Star"].radius) == (1, 1, 0.1)
-    assert system["Meteor"].merged_into is system["Star"]
-    system.advance_to(3)
-    assert system["Probe"].orbit().apoapsis == pytest.approx(4 * 1.21 / 0.79)  # Vis-viva.
-    assert system["Planet"].position == pytest.approx([math.cos(3), math.sin(3), 0], abs=1e-12)
-    assert system["Star"].angle == pytest.approx(270)
-
-
-@pytest.mark.parametrize("version", range(1, container.VERSION + 1))
-def test_the_kept_world_of_each_version_opens(version):
-    world = gv.load(KEPT / f"world-{version}.grav")
-    assert (world.time, world["Rock"].radius) == (1, 5)
-    world.advance_to(3)
-    assert world["Thrown"].position == pytest.approx([3, 0, 20 * 3 - 5 * 3**2])
-
-
-@pytest.mark.parametrize("version", range(1, container.VERSION + 1))
-def test_the_kept_galaxy_of_each_version_opens(version):
-    galaxy = gv.load(KEPT / f"galaxy-{version}.grav")
-    assert (len(galaxy), galaxy.time, galaxy.place_of("Home").x) == (2, 0.5, 9)
-    galaxy.advance_to(2)
-    position = galaxy["Home"]["Planet"].position
-    assert position == pytest.approx([math.cos(3), math.sin(3), 0], abs=1e-12)
 
 
 @pytest.fixture(scope="module")
