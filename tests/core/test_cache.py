@@ -74,3 +74,13 @@ def test_kernels_run_with_no_writable_folder(package):
     blocked = package / "__pycache__"
     blocked.touch()
     assert run(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == (21, True)
+
+
+def test_a_frozen_program_compiles_once_wherever_it_is_unpacked(package, tmp_path):
+    def run_frozen(unpacked):
+        folder = shutil.copytree(package, tmp_path / unpacked / "gravitate")
+        (folder / "__init__.py").write_text("import sys; sys.frozen = True")
+        return run(folder, HOME=str(tmp_path), XDG_CACHE_HOME=str(tmp_path))
+
+    assert run_frozen("first") == (21, True)
+    assert run_frozen("second") == (21, False)
