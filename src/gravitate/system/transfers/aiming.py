@@ -136,7 +136,7 @@ class Aim:
     def corrected(self, pace: float) -> tuple[list[Plan], float] | None:
         """The burns and the time of arrival, or None. `pace` is the ship's speed as it leaves."""
         numbers = [getattr(plan, part) for plan in self._plans for part in self._parts]
-        self._speed = max(self._speed, 1e-3 * pace)
+        self._speed = max(self._speed, 0.1 * pace)
         now, nudge, near = self._fly(numbers), _NUDGE * (pace + self._speed), bool(self._way)
         for _ in range(_ROUNDS):
             if now is None or (near and abs(now.high) < TOLERANCE):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gravitate.core.vectors import ZERO, dot, length
+from gravitate.core.vectors import ZERO, length
 from gravitate.orbits import windows
 from gravitate.orbits.kepler import conic_through, scaled_time
 from gravitate.orbits.routes import APSIS, BENT, DIRECT, Rail, Route, Trip, half_period
@@ -24,6 +24,7 @@ _MOST_ORBITS = 60_000  # That a ship waits for its window.
 _IMPATIENCE = 0.05  # The share of the cost that it is worth to leave at once, not last.
 _THIRD_BURN = 1.01  # A route with one must be this much cheaper.
 _NEAR_ENOUGH = 1.1  # A flight that costs this much of the best estimate ends the search.
+_FAIR, _HASTE = 1.4, 6  # After one that costs this much, each attempt counts as so many.
 
 
 class Leg(NamedTuple):
@@ -80,7 +81,8 @@ class Search:
         wait = max(turns)
         if len(turns) == 2:
             synodic = min(turns) / max(1.0 - min(turns) / wait, 0.1)
-            wait = synodic if carrier.gm else max(wait, synodic)
+            # Windows differ with the season, so see a few if they come often.
+            wait = max(synodic, min(turns[0], 3.0 * synodic) if carrier.gm else wait)
         floors = [1.02 * bodies.get(body, "radius") for body in (home, centre)]
         ground, sphere = bodies.get(home, "radius"), float(bodies.spheres().radii[home])
         wait = min(max(1.1 * wait, 2.0 * own), _MOST_ORBITS * own, _time_left(ship, ground, sphere))
@@ -142,15 +144,31 @@ class Search:
         if window.kind == APSIS:
             carrier = leaving.rail(self._home if trip.home.gm else THE_SHIP, self._centre)
             way = 1 if self._goal.radius > length(carrier.position) else -1
-        aim = Aim(leaving, plans, now.time + route.end, self._goal, way, self._flat)
-        velocity = leaving.rail(THE_SHIP, self._home).velocity
-        if (corrected := aim.corrected(math.sqrt(dot(velocity, velocity)))) is None:
+        return self._completed(leaving, plans, now.time + route.end, way)
+
+    def _completed(self, now: Rehearsal, plans: list[Plan], end: float, way: int) -> Leg | None:
+        """Correct some burns, of which the first is now, and add the one into orbit."""
+        aim = Aim(now, plans, end, self._goal, way, self._flat)
+        if (corrected := aim.corrected(length(now.rail(THE_SHIP, self._home).velocity))) is None:
             return None
         plans, arrival = corrected
-        arrived = leaving.at(arrival, plans)
+        arrived = now.at(arrival, plans)
         if arrived.primary != self._goal.body or (last := capture(arrived, self._goal)) is None:
             return None
         return Leg(math.fsum(map(magnitude, [*plans, last])), [*plans, last], arrived)
+
+    def _on_course(self, trip: Trip) -> Leg | None:
+        """The leg for a ship that will meet its target within an orbit as it is."""
+        now, target = self._start, self._goal.body
+        distance = length(trip.target.position)
+        seconds = 2.0 * half_period(trip.centre_gm, length(trip.ship.position), distance)
+        trial = now.trial(now.time + min(seconds, period_of(trip.ship)), ())
+        times, distances = trial.distances(target, now.time)
+        nearest = int(distances.argmin())
+        if nearest == 0 or distances[nearest] > 2.0 * now.bodies.spheres().radii[target]:
+            return None
+        nudge = Plan(now.time, relative_to=now.bodies.get(self._home, "serial"))
+        return self._completed(now, [nudge], float(times[nearest]), 0)
 
     def run(self) -> Leg | None:
         """The leg, or None if no window could be flown."""
@@ -159,10 +177,10 @@ class Search:
         found = sorted(self._windows(trip, 0.0, width, _SLOTS if width else 1))
         if found and width > 2.0 * turn:  # A slot was sampled for one orbit, so look between.
             found = sorted([*found, *self._windows(trip, found[0].time - width, width / 4.0, 8)])
-        best: Leg | None = None
-        lead, tried = min(0.5 * turn, max(2.0 * width, 0.0)), list[Window]()
+        best = self._on_course(trip) if trip.target.gm and not trip.home.gm else None
+        lead, tried, patience = min(0.5 * turn, 2.0 * width), list[Window](), _ATTEMPTS
         for window in found:
-            if len(tried) == _ATTEMPTS or (best and best.cost < _NEAR_ENOUGH * window.cost):
+            if patience <= 0 or (best and best.cost < _NEAR_ENOUGH * window.cost):
                 break
             if any(w.kind == window.kind and abs(w.time - window.time) <= lead for w in tried):
                 continue
@@ -175,4 +193,5 @@ class Search:
                 break
             if leg and (best is None or leg.cost < best.cost):
                 best = leg
+            patience -= _HASTE if best and best.cost < _FAIR * window.cost else 1
         return best
