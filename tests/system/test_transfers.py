@@ -131,6 +131,26 @@ def test_a_moon_of_another_planet_costs_little_more_than_that_planet(home):
     assert fly(parked(system, home, altitude=80e3), "Ike", 20e3, within=2e3) < 1.1 * figure
 
 
+def test_a_ship_leaves_the_moon_for_mars_by_a_dive_past_earth():
+    system = gv.solar_system("2003-03-01")
+    earth, moon, mars = system["Earth"], system["Moon"], system["Mars"]
+    # It comes down nearly at escape speed, so it saves most of what a low orbit would need.
+    fall = hohmann(earth.gm, earth.radius + 200e3, moon.orbit().a)
+    figure = across(earth, 200e3, mars, 400e3) - fall[0] + from_circle(moon, 100e3, fall[1])
+    cost = fly(parked(system, "Moon", altitude=100e3), "Mars", 400e3, within=1e3)
+    assert cost == pytest.approx(figure, rel=0.15)
+
+
+@pytest.mark.parametrize("share", [0.3, 0.7, 0.95])
+def test_a_ship_on_course_needs_only_a_small_correction(share):
+    system = kerbol()
+    ship = parked(system, "Kerbin", altitude=80e3)
+    first, last = ship.transfer(to="Mun", altitude=20e3)
+    system.advance_to(first.at + share * (last.at - first.at))
+    last.cancel()
+    assert fly(ship, "Mun", 30e3, within=500) == pytest.approx(last.magnitude, rel=0.1)
+
+
 @pytest.mark.parametrize("delay", [0, 13, 170, 555])
 def test_a_toy_moon_is_reached_by_default_and_keeps_its_ship(toy, delay):
     toy.advance(delay)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gravitate.core.exact import sin_cos_degrees
 from gravitate.core.vectors import Vec, cross, dot, length, unit
 from gravitate.orbits.routes import far_velocity, periapsis_of
 from gravitate.system.burns import Plan, orbital_axes
 from gravitate.system.layout import NOBODY
+from gravitate.system.sampling import THE_SHIP
 from gravitate.system.transfers.rehearsal import Rehearsal
 
 TOLERANCE = 1e-6
 """How far off the arrival may be, as a share of the orbit's radius."""
 _ROUNDS = 14
-_NUDGE = 1e-8  # Of the ship's speed, for slopes.
+_NUDGE = 1e-7  # Of the burns' size, for slopes.
 _CIRCLE = tuple(sin_cos_degrees(5.0 * step) for step in range(72))
 
 Numbers = list[float]
@@ -41,8 +42,8 @@ class Pass(NamedTuple):
     clear: bool  # Whether it has hit nothing by then.
 
 
-def magnitude(plan: Plan) -> float:
-    return length(Vec(plan.prograde, plan.normal, plan.radial))
+def cost_of(plans: list[Plan]) -> float:
+    return math.fsum(length(Vec(plan.prograde, plan.normal, plan.radial)) for plan in plans)
 
 
 def _inner(a: Numbers, b: Numbers) -> float:
@@ -60,7 +61,7 @@ class Aim:
     smoothly through a head-on hit. Near the goal it steers the distance alone.
     """
 
-    __slots__ = ("_arrival", "_goal", "_parts", "_plans", "_speed", "_start", "_way")
+    __slots__ = ("_arrival", "_delay", "_goal", "_parts", "_plans", "_speed", "_start", "_way")
 
     def __init__(
         self, start: Rehearsal, plans: list[Plan], arrival: float, goal: Goal, way: int, flat: bool
@@ -68,25 +69,36 @@ class Aim:
         """`way` is 0 to meet the target, or if that is the centre 1 to rise and -1 to sink."""
         self._start, self._plans, self._arrival, self._goal = start, plans, arrival, goal
         self._parts = ("prograde", "radial") if flat else ("prograde", "normal", "radial")
-        self._way, self._speed = way, math.fsum(map(magnitude, plans))
+        gm, position, _ = start.rail(THE_SHIP, start.primary)
+        pace = math.sqrt(gm / length(position))
+        self._way, self._speed = way, max(cost_of(plans), 0.1 * pace)
+        # Leaving later is free, so a radian of the orbit counts as a small part of the burns.
+        radian = length(position) / pace
+        movable = plans[0].at - start.time > 0.3 * radian
+        self._delay = 4.0 * radian / self._speed if movable else 0.0
 
     def _planned(self, numbers: Numbers) -> list[Plan]:
+        """The numbers are the parts of each burn, and last the delay of the first."""
         each = iter(numbers)
-        return [plan._replace(**{part: next(each) for part in self._parts}) for plan in self._plans]  # type: ignore[arg-type]
+        parts: Any = ({part: next(each) for part in self._parts} for _ in self._plans)
+        first, *rest = (plan._replace(**p) for plan, p in zip(self._plans, parts, strict=True))
+        at = max(self._start.time, first.at + numbers[-1] * self._delay)
+        return [first._replace(at=at), *rest]
 
     def _fly(self, numbers: Numbers) -> Pass | None:
         """None if the ship is lost before it comes near."""
         body, radius, bodies = self._goal.body, self._goal.radius, self._start.bodies
-        gm, seconds = bodies.get(body, "gm"), self._arrival - self._start.time
-        trial = self._start.trial(self._arrival + 0.6 * seconds, self._planned(numbers))
-        early = max(self._start.time + 0.15 * seconds, self._plans[-1].at)
-        if trial.end <= early:
+        gm, seconds = bodies.get(body, "gm"), self._arrival - self._plans[0].at
+        plans = self._planned(numbers)
+        trial = self._start.trial(self._arrival + 0.6 * seconds, plans)
+        early = max(plans[0].at + 0.15 * seconds, plans[-1].at)
+        if trial.end <= early or plans[0].at > plans[-1].at:
             return None
         times = trial.apsides(body, early, least=self._way <= 0)
         if trial.hit == bodies.get(body, "serial") and self._way <= 0:
             times.append(trial.end)
         if not self._way:
-            times = times or [early, trial.end]
+            times = times or [min(max(early, self._arrival), trial.end)]
             time = min(times, key=lambda time: length(trial.state(body, time)[0]))
         else:
             times = times or [min(self._arrival, trial.end)]
@@ -133,17 +145,24 @@ class Aim:
                 break
         return numbers, now
 
-    def corrected(self, pace: float) -> tuple[list[Plan], float] | None:
-        """The burns and the time of arrival, or None. `pace` is the ship's speed as it leaves."""
-        numbers = [getattr(plan, part) for plan in self._plans for part in self._parts]
-        self._speed = max(self._speed, 0.1 * pace)
-        now, nudge, near = self._fly(numbers), _NUDGE * (pace + self._speed), bool(self._way)
+    def corrected(self) -> tuple[list[Plan], float] | None:
+        """The burns and the time of arrival, or None."""
+        numbers = [getattr(plan, part) for plan in self._plans for part in self._parts] + [0.0]
+        now, nudge, near = self._fly(numbers), _NUDGE * self._speed, bool(self._way)
+        # Patched conics overdo the escape from a moon whose sphere is wide beside its orbit.
+        for _ in range(0 if near else 5):
+            tried = self._fly(moved := [0.95 * numbers[0], *numbers[1:]])
+            if now is None or tried is None or now.high < max(3.0, tried.high):
+                break
+            numbers, now = moved, tried
         for _ in range(_ROUNDS):
             if now is None or (near and abs(now.high) < TOLERANCE):
                 break
-            beside = []
+            # The clock's last digit is too coarse for the final approach.
+            beside, free = [], len(numbers) - (near or not self._delay)
             for index in range(len(numbers)):
-                nudged = self._fly([x + nudge * (index == i) for i, x in enumerate(numbers)])
+                moved = [x + nudge * (index == i) for i, x in enumerate(numbers)]
+                nudged = self._fly(moved) if index < free else now
                 if nudged is None:
                     return None
                 beside.append(nudged)
@@ -166,7 +185,7 @@ class Aim:
                 share *= 0.4
             else:
                 return None
-            numbers, now, near = moved, tried, _off(tried, ring) < 0.1
+            numbers, now, near = moved, tried, _off(tried, ring) < 0.1 and abs(tried.high) < 0.5
         if now is None or not (now.clear and abs(now.high) < TOLERANCE):
             return None
         return self._planned(numbers), now.time

@@ -14,7 +14,7 @@ from gravitate.orbits.kepler import conic_through, scaled_time
 from gravitate.orbits.routes import APSIS, BENT, DIRECT, Rail, Route, Trip, half_period
 from gravitate.system.burns import Plan
 from gravitate.system.sampling import THE_SHIP
-from gravitate.system.transfers.aiming import Aim, Goal, magnitude
+from gravitate.system.transfers.aiming import Aim, Goal, cost_of
 from gravitate.system.transfers.parking import capture
 from gravitate.system.transfers.rehearsal import Rehearsal, TooLong, period_of
 
@@ -63,11 +63,13 @@ def _time_left(rail: Rail, floor: float, sphere: float) -> float:
 class Search:
     """Tries the windows that patched conics promise, best first, until one can be flown."""
 
-    __slots__ = ("_centre", "_flat", "_goal", "_home", "_moments", "_scratch", "_start")
+    __slots__ = ("_centre", "_flat", "_goal", "_home", "_longest", "_moments", "_scratch", "_start")
 
-    def __init__(self, start: Rehearsal, centre: int, goal: Goal, *, flat: bool) -> None:
+    def __init__(
+        self, start: Rehearsal, centre: int, goal: Goal, longest: float, *, flat: bool
+    ) -> None:
         self._start, self._centre, self._goal, self._flat = start, centre, goal, flat
-        self._home, self._moments = start.primary, [start]
+        self._home, self._moments, self._longest = start.primary, [start], longest
         self._scratch = np.zeros(windows.SCRATCH_SHAPE)
 
     def _trip(self, now: Rehearsal) -> Trip:
@@ -86,6 +88,7 @@ class Search:
         floors = [1.02 * bodies.get(body, "radius") for body in (home, centre)]
         ground, sphere = bodies.get(home, "radius"), float(bodies.spheres().radii[home])
         wait = min(max(1.1 * wait, 2.0 * own), _MOST_ORBITS * own, _time_left(ship, ground, sphere))
+        wait = min(wait, self._longest)
         lowest = max(ground, 0.999 * conic_through(*ship)[0].periapsis)
         return Trip(
             ship,
@@ -137,25 +140,22 @@ class Search:
             Plan(now.time + at, *burn, relative_to=now.bodies.get(body, "serial"))
             for at, burn, body in burns[: 2 if route.bend else 1]
         ]
-        leaving = now.at(plans[0].at)
-        if leaving.landed:
-            return None
         way = 0
         if window.kind == APSIS:
-            carrier = leaving.rail(self._home if trip.home.gm else THE_SHIP, self._centre)
+            subject = self._home if trip.home.gm else THE_SHIP
+            carrier = now.at(plans[0].at).rail(subject, self._centre)
             way = 1 if self._goal.radius > length(carrier.position) else -1
-        return self._completed(leaving, plans, now.time + route.end, way)
+        return self._completed(now, plans, now.time + route.end, way)
 
     def _completed(self, now: Rehearsal, plans: list[Plan], end: float, way: int) -> Leg | None:
-        """Correct some burns, of which the first is now, and add the one into orbit."""
-        aim = Aim(now, plans, end, self._goal, way, self._flat)
-        if (corrected := aim.corrected(length(now.rail(THE_SHIP, self._home).velocity))) is None:
+        """Correct some burns, and add the one into orbit."""
+        if (corrected := Aim(now, plans, end, self._goal, way, self._flat).corrected()) is None:
             return None
         plans, arrival = corrected
         arrived = now.at(arrival, plans)
         if arrived.primary != self._goal.body or (last := capture(arrived, self._goal)) is None:
             return None
-        return Leg(math.fsum(map(magnitude, [*plans, last])), [*plans, last], arrived)
+        return Leg(cost_of([*plans, last]), [*plans, last], arrived)
 
     def _on_course(self, trip: Trip) -> Leg | None:
         """The leg for a ship that will meet its target within an orbit as it is."""

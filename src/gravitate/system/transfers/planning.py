@@ -16,8 +16,8 @@ from gravitate.system.burn import revised
 from gravitate.system.burns import Plan
 from gravitate.system.layout import NOBODY
 from gravitate.system.sampling import THE_SHIP
-from gravitate.system.transfers.aiming import Goal, magnitude
-from gravitate.system.transfers.legs import Search
+from gravitate.system.transfers.aiming import Goal, cost_of
+from gravitate.system.transfers.itinerary import lineage, onward
 from gravitate.system.transfers.parking import orbit_burn
 from gravitate.system.transfers.rehearsal import Allowance, Rehearsal, TooLong, period_of
 
@@ -69,7 +69,7 @@ def _delta_v_left(now: Rehearsal) -> float:
 
 
 def _require_fuel(ship: Ship, task: str, plans: list[Plan], left: float) -> None:
-    if (needed := math.fsum(map(magnitude, plans))) > left:
+    if (needed := cost_of(plans)) > left:
         raise ValueError(
             f"{ship._label()} needs a delta-v of {needed:.6g} to {task}, and will have fuel for "
             f"{left:.6g}. Give it more fuel."
@@ -129,14 +129,6 @@ def _require_mass(ship: Ship, now: Rehearsal, body: int) -> None:
         )
 
 
-def _lineage(now: Rehearsal, body: int) -> list[int]:
-    """A body, its primary, and so on up to the heaviest."""
-    primaries, line = now.bodies.spheres().primaries.tolist(), [body]
-    while primaries[line[-1]] != NOBODY:
-        line.append(primaries[line[-1]])
-    return line
-
-
 def _final_goal(now: Rehearsal, target: Body, altitude: float | None) -> Goal:
     body = target._row()
     ground, sphere = now.bodies.get(body, "radius"), float(now.bodies.spheres().radii[body])
@@ -154,42 +146,11 @@ def _final_goal(now: Rehearsal, target: Body, altitude: float | None) -> Goal:
             f"altitude={altitude:g} is outside the sphere of influence of {target._label()}, which "
             f"ends at an altitude of {sphere - ground:.6g}. Pass a lower one."
         )
-    line = _lineage(now, body)
+    line = lineage(now, body)
     north = north_of(*now.rail(body, line[1])[1:]) if len(line) > 1 else Z_AXIS
     if ground + altitude > _STRONG_TIDE * sphere:
         return Goal(body, ground + altitude, -north, 1.0)
     return Goal(body, ground + altitude, north, 0.01)
-
-
-def _stopovers(now: Rehearsal, body: int, moon: int, *, inward: bool) -> Iterator[Goal]:
-    """Orbits about a body in which to wait, on the way to or from its moon, cheapest first."""
-    _, position, velocity = now.rail(moon, body)
-    distance, north = length(position), north_of(position, velocity)
-    low = max(1.5 * now.bodies.get(body, "radius"), 0.02 * distance)
-    if inward:  # Braking is cheap low down, and turning toward the moon is cheap far out.
-        far = min(0.4 * float(now.bodies.spheres().radii[body]), 10.0 * distance)
-        yield Goal(body, low, north, 0.05, far)
-    yield Goal(body, max(low, 0.4 * distance), north, 0.05)
-
-
-def _onward(now: Rehearsal, goal: Goal, legs: int, *, flat: bool) -> list[Plan] | None:
-    """The burns from a moment to the goal, in at most so many legs."""
-    own, theirs = _lineage(now, now.primary), _lineage(now, goal.body)
-    centre = next(body for body in own if body in theirs)
-    up, down = own.index(centre), theirs.index(centre)
-    if up <= 1 and down <= 1:
-        leg = Search(now, centre, goal, flat=flat).run()
-        return leg.plans if leg else None
-    if up > 1:
-        centre, stops = own[1], _stopovers(now, own[1], own[0], inward=False)
-    else:
-        stops = _stopovers(now, theirs[down - 1], theirs[down - 2], inward=True)
-    for stop in stops if legs > 1 else ():
-        if leg := Search(now, centre, stop, flat=flat).run():
-            parked = leg.arrived.at(math.nextafter(leg.arrived.time, math.inf), leg.plans[-1:])
-            if rest := _onward(parked, goal, legs - 1, flat=flat):
-                return leg.plans + rest
-    return None
 
 
 def transferring(ship: Ship, to: Body | str, altitude: float | None) -> list[Plan]:
@@ -207,8 +168,8 @@ def transferring(ship: Ship, to: Body | str, altitude: float | None) -> list[Pla
         _require_mass(ship, now, target._row())
         goal, left = _final_goal(now, target, altitude), _delta_v_left(now)
         now.fleet.table["isp"] = 0.0  # Trials need no fuel, so that the error can tell how much.
-        legs = len(_lineage(now, now.primary)) + len(_lineage(now, goal.body))
-        plans = _onward(now, goal, legs, flat=ship.system.dimensions == 2)
+        legs = len(lineage(now, now.primary)) + len(lineage(now, goal.body))
+        plans = onward(now, goal, legs, flat=ship.system.dimensions == 2)
     if plans is None:
         raise ValueError(
             f"{ship._label()} found no way into a lasting orbit about {target._label()} at "

@@ -16,7 +16,7 @@ from gravitate.system.burns import Plan
 from gravitate.system.fleet import Fleet
 from gravitate.system.forecast import Forecast, forecast
 from gravitate.system.layout import NOBODY
-from gravitate.system.motions import added, rounded
+from gravitate.system.motions import added, motion_of, rounded
 from gravitate.system.readout import POSITION, VELOCITY
 from gravitate.system.sampling import THE_SHIP
 from gravitate.system.timeline import Timeline
@@ -107,6 +107,14 @@ class Rehearsal:
         while later.timeline.work_toward(time, frozenset(), 0.01) is not None:
             pass
         return later
+
+    def moved(self, body: int, position: Vec, velocity: Vec) -> Rehearsal:
+        """The same moment, with the ship put somewhere else about a body."""
+        other = Rehearsal(self.fleet, 0, self.allowance)
+        other.fleet.cut(self.time, 0)
+        other.fleet.offset(0)[:] = motion_of(position, velocity)
+        other.fleet.table["anchor"] = body
+        return other
 
     def trial(self, end: float, plans: Iterable[Plan]) -> Trial:
         """The flight up to a time, with these burns."""
