@@ -12,17 +12,17 @@ from gravitate.system.sampling import THE_SHIP
 from gravitate.system.transfers.aiming import Goal
 from gravitate.system.transfers.rehearsal import Rehearsal
 
-_TURNS_CHECKED = 8
+_FEW_TURNS, _MANY_TURNS, _MOST_STEPS = 6, 64, 1000
 _STEADY, _MOST_WANDER = 0.03, 0.35  # Shares of the orbit's radius.
 
 
-def orbit_burn(now: Rehearsal, body: int, apoapsis: float = 0.0, haste: float = 1.0) -> Plan:
-    """The burn onto a circle or up to an apoapsis, in the same plane, with its speed scaled."""
+def orbit_burn(now: Rehearsal, body: int, apoapsis: float = 0.0) -> Plan:
+    """The burn onto a circle or up to an apoapsis, in the same plane."""
     gm, position, velocity = now.rail(THE_SHIP, body)
     prograde, normal, radial = orbital_axes(position, velocity)
     near = length(position)
     far = max(near, apoapsis)
-    speed = haste * math.sqrt(2.0 * gm * far / (near * (near + far)))
+    speed = math.sqrt(2.0 * gm * far / (near * (near + far)))
     change = unit(cross(normal, position)) * speed - velocity
     serial = now.bodies.get(body, "serial")
     return Plan(now.time, dot(change, prograde), 0.0, dot(change, radial), relative_to=serial)
@@ -31,23 +31,28 @@ def orbit_burn(now: Rehearsal, body: int, apoapsis: float = 0.0, haste: float = 
 def capture(now: Rehearsal, goal: Goal) -> Plan | None:
     """The burn into an orbit that lasts, or None.
 
-    Where tides are strong, the speed that keeps the height best is not that of Kepler's circle.
+    Where tides are strong, the velocity that keeps the height best is not that of Kepler's circle.
     """
     if goal.apoapsis:
         return orbit_burn(now, goal.body, goal.apoapsis)
     turn = 2.0 * half_period(now.bodies.get(goal.body, "gm"), goal.radius, goal.radius)
-    # An orbit that is slow beside the bodies' own steps is checked for less long.
-    seconds = min(_TURNS_CHECKED * turn, 500.0 * now.bodies.scale)
 
-    def wander(haste: float) -> float:
-        trial = now.trial(now.time + seconds, [orbit_burn(now, goal.body, 0.0, haste)])
+    def wander(plan: Plan, turns: int) -> float:
+        # An orbit that is slow beside the bodies' own steps is checked for less long.
+        seconds = min(turns * turn, _MOST_STEPS * now.bodies.scale)
+        trial = now.trial(now.time + seconds, [plan])
         if trial.hit != NOBODY:
             return math.inf
         return float(abs(trial.distances(goal.body, now.time)[1] / goal.radius - 1.0).max())
 
-    least, haste = wander(1.0), 1.0
-    if least > _STEADY:
-        for step in (0.04, 0.01):
-            others = [haste + step * count for count in (-3, -2, -1, 1, 2, 3)]
-            least, haste = min((least, haste), *((wander(other), other) for other in others))
-    return orbit_burn(now, goal.body, 0.0, haste) if least < _MOST_WANDER else None
+    plan = orbit_burn(now, goal.body)
+    least = wander(plan, _FEW_TURNS)
+    if least < _STEADY:
+        return plan
+    for share in (0.08, 0.04, 0.04, 0.02, 0.01):
+        step, centre = share * math.tau * goal.radius / turn, plan
+        for ahead, out in ((-step, 0.0), (step, 0.0), (0.0, -step), (0.0, step)):
+            other = centre._replace(prograde=centre.prograde + ahead, radial=centre.radial + out)
+            if (found := wander(other, _FEW_TURNS)) < least:
+                plan, least = other, found
+    return plan if wander(plan, _MANY_TURNS) < _MOST_WANDER else None
