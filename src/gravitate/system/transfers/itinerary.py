@@ -99,4 +99,5 @@ def onward(
     found = [_by_stopover(now, own[1], stop, goal, legs - 1, longest, flat)]
     with contextlib.suppress(TooLong):
         found.append(_dive(now, own[1], goal, legs - 1, flat))
-    return min((plans for plans in found if plans), key=cost_of, default=None)
+    flown = [plans for plans in found if plans]
+    return min(flown, key=cost_of) if flown else None
