@@ -7,13 +7,15 @@ Here a helper is only lowered to LLVM, which keeps the first run short.
 from __future__ import annotations
 
 import functools
+import gc
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding
 from numba import types
-from numba.core import compiler
+from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import PassManager
 from numba.core.config import BOUNDSCHECK
 from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
@@ -23,18 +25,53 @@ from gravitate.core.interrupts import uninterrupted
 from gravitate.core.jit.signatures import signature_of
 
 
+class _Pipeline(compiler.CompilerBase):
+    """Only the passes that kernels need: they have no closures, exceptions or array expressions."""
+
+    def define_pipelines(self) -> list[Any]:
+        manager = PassManager("kernel")
+        for step in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.GenericRewrites,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.IRLegalization,
+            typed_passes.AnnotateTypes,
+            typed_passes.NativeLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            manager.add_pass(step)
+        manager.finalize()
+        return [manager]
+
+
 class _HelperLibrary(JITCodeLibrary):
-    """LLVM code that is only ever linked into a caller."""
+    """The LLVM code of one function, which an entry library links in."""
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
 
 class _EntryLibrary(JITCodeLibrary):
     """Machine code for one kernel that Python calls, with all its helpers."""
+
+    def finalize(self) -> None:
+        # Linking each helper once, here, spares copying it into every caller on the way up.
+        # Callers go first, since the linker drops what nothing calls yet.
+        order: list[Any] = []
+
+        def visit(library: Any) -> None:
+            for callee in library._linking_libraries:
+                if callee not in order:
+                    visit(callee)
+                    order.append(callee)
+
+        visit(self)
+        self._linking_libraries = order[::-1]
+        super().finalize()
 
     def _optimize_final_module(self) -> None:
         # Private helpers can be inlined freely, and cannot clash with another kernel's copy.
@@ -57,7 +94,6 @@ def _compile(
     flags.release_gil = True
     # Without reference counts a kernel cannot allocate, and passing an array costs nothing.
     flags.nrt = False
-    flags.no_rewrites = False
     flags.no_cfunc_wrapper = True
     flags.no_cpython_wrapper = flags.no_compile = not entry
     flags.forceinline = inline
@@ -66,14 +102,20 @@ def _compile(
     library_class: Any = _EntryLibrary if entry else _HelperLibrary
     library = library_class(target.codegen(), function.__qualname__)
     library.enable_object_caching()
-    return compiler.compile_extra(
-        cpu_target.typing_context, target, function, arguments, returned, flags, {}, library
-    )
+    pipeline = _Pipeline(cpu_target.typing_context, target, library, arguments, returned, flags, {})
+    return pipeline.compile_extra(function)
 
 
 def compile_entry(function: Callable[..., Any]) -> Any:
     """Compile a function for Python to call, and return Numba's compile result."""
-    return _compile(function, *signature_of(function), entry=True, inline=False)
+    # Compiling makes millions of objects, which the collector would scan over and over.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _compile(function, *signature_of(function), entry=True, inline=False)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def helper_type(function: Callable[..., Any], *, generic: bool) -> Any:
