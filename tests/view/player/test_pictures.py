@@ -75,6 +75,16 @@ def test_a_planet_hides_what_is_far_behind_it_and_not_what_is_near_in_front(watc
     assert (blue > red + 20).all()
 
 
+def test_the_ground_of_a_planet_as_large_as_earth_shows_a_walkers_steps(watch):
+    world = gv.World([gv.Planet(6.371e6)])
+    world.add_walker(np.array([2, 3, 6]) / 7 * 6.371e6)
+    hands, photograph = watch(world)
+    hands.wait(3)
+    before = photograph()[130:, :120]
+    hands.hold("w", 0.5)
+    assert np.abs(photograph()[130:, :120] - before).mean() > 2
+
+
 def every_kind_of_field():
     shapes = [gv.Sphere(2), gv.Box((2, 3, 4)), gv.Disk(3), gv.Cylinder(1, 4), gv.Capsule(1, 4)]
     shapes.append(gv.Wire([(0, 0, 0), (0, 0, 4), (2, 0, 5)], 0.4))

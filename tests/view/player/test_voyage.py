@@ -129,3 +129,21 @@ def test_no_warp_carries_the_ship_into_the_ground_unawares(play):
     hands.wait(0)
     assert hands.game.warp.factor == 1
     assert hands.subject.altitude > 50
+
+
+def test_climbing_and_then_holding_a_reaches_an_eastward_orbit(play):
+    hands = play("voyage", 20)
+    hands.hold("w", 2.5)
+    hands.tap("e")
+    hands.hold("space", 2.5)
+    hands.hold("a", 1.9)
+    orbit = hands.subject.orbit()
+    assert orbit.bound
+    assert orbit.normal[2] > 0.99
+    assert orbit.apoapsis > 120
+    hands.wait(orbit.time_to_apoapsis)
+    hands.hold("a", 0.3)
+    assert hands.subject.orbit().periapsis > 80
+    hands.wait(1)
+    assert not hands.game.mode.course.welcome
+    assert hands.game.mode.flight.impact is None

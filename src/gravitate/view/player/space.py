@@ -96,7 +96,8 @@ def eased(dt: float, lag: float) -> float:
 
 def ramp(value: Any, start: float, end: float) -> Any:
     """0 at `start`, rising smoothly to 1 at `end`."""
-    share = np.clip((value - start) / (end - start), 0.0, 1.0)
+    share = (value - start) / (end - start)
+    share = share.clip(0.0, 1.0) if isinstance(share, np.ndarray) else min(max(share, 0.0), 1.0)
     return share * share * (3.0 - 2.0 * share)
 
 

@@ -2,223 +2,149 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
 
 import gravitate as gv
-from gravitate.view.player.drawing import models, planets
+from gravitate.view.player.drawing import looks
 from gravitate.view.player.drawing.canvas import Canvas, Lamp
+from gravitate.view.player.drawing.conics import Conics
+from gravitate.view.player.drawing.halos import draw_shine
 from gravitate.view.player.drawing.hud import Label
+from gravitate.view.player.drawing.planets import Globe
+from gravitate.view.player.drawing.ships import ShipView
 from gravitate.view.player.drawing.sketch import tinted
 from gravitate.view.player.drawing.textures import colour
 from gravitate.view.player.drawing.trails import Trails
 from gravitate.view.player.logic import wording
 from gravitate.view.player.logic.mode import Mode
-from gravitate.view.player.logic.watching import ship_length
-from gravitate.view.player.space import (
-    NORTH,
-    ORIGIN,
-    Array,
-    axes_of,
-    eased,
-    in_3d,
-    ramp,
-    size,
-    sizes,
-    standing,
-    swung,
-    unit,
-)
+from gravitate.view.player.space import ORIGIN, Array, axes_of, in_3d, size, sizes, unit
 
-_MOST_ORBITS, _MOST_SHIPS, _ORBIT_POINTS = 24, 24, 160
+_MOST_NAMED = 24  # Of bodies, and of ships. The rest have no label, and no orbit drawn.
 _STAR_MASS, _GIANT_MASS = 1.5e29, 5e25  # In kilograms.
 _SHIP_TINT = colour("ffb08a")
+_STARLESS_LIGHT = unit(np.array([0.7, -0.6, 0.35]))
+
+
+def _orbits(body: gv.Body) -> bool:
+    """With no far heavier body to go round, a conic says little about where one is going."""
+    primary = body.primary if body.alive else None
+    return primary is not None and primary.gm > 5.0 * body.gm
 
 
 class BodiesView:
     """A body gets its model when it first grows beyond a dot."""
 
     def __init__(self, parent: Any, mode: Mode, system: gv.System) -> None:
-        self._parent, self._mode, self.system = parent, mode, system
+        self._parent, self._mode, self._system = parent, mode, system
         self._bodies = system.bodies
         self._looks = [self._look(body) for body in self._bodies]
         self._tints = np.array([colour(look.tint) for look in self._looks]).reshape(-1, 3)
-        self._stars = [row for row, look in enumerate(self._looks) if look.kind == planets.STAR]
-        self._nodes: dict[Any, tuple[Any, Lamp]] = {}
-        self._noses: dict[Any, Array] = {}
-        self._trails, self._clock = Trails(150, 1 / 40), 0.0
-        self._heaviest = sorted(self._bodies, key=lambda body: -body.gm)[:_MOST_ORBITS]
-        # With no far heavier body to go round, a conic says little about where one is going.
-        self._wanderers = [body for body in self._heaviest if body.alive and not _orbits(body)]
+        self._stars = [row for row, look in enumerate(self._looks) if look.kind == looks.STAR]
+        self._globes: dict[int, tuple[Globe, Lamp]] = {}
+        self._ships: dict[Any, ShipView] = {}
+        self._trails, self._conics = Trails(150, 1 / 40), Conics(faint=mode.on_foot)
+        self._heaviest = sorted(self._bodies, key=lambda body: -body.gm)[:_MOST_NAMED]
+        self._wanderers = [b.index for b in self._heaviest if not (_orbits(b) or mode.on_foot)]
         if mode.on_foot:  # Building a walker's ground in mid-flight would be a hitch.
             for body in self._heaviest[:4]:
-                self._node(body)
+                self._globe(body.index)
 
-    def _look(self, body: gv.Body) -> planets.Look:
-        primary = body.primary if body.alive else None
-        real = self._mode.metre is not None
-        # Real masses tell a star. In a toy system it is whatever goes round nothing much heavier.
-        toy = not real or body.radius < 1e5
-        central = not _orbits(body) and (primary is None or primary.primary is None)
-        shines = body.alive and (
-            central and not self._ridden(body) if toy else body.mass > _STAR_MASS
-        )
-        moon = primary is not None and (primary.primary is not None or self._ridden(primary))
-        giant = body.mass > _GIANT_MASS or (self._ridden(body) and not self._mode.on_foot)
-        return planets.look_of(body.name, body.index, shines, giant, moon)
+    def _look(self, body: gv.Body) -> looks.Look:
+        primary, mode = body.primary if body.alive else None, self._mode
+        ridden = None if mode.world is None else mode.world.at
+        shines = body.mass > _STAR_MASS
+        if mode.metre is None or body.radius < 1e5:
+            # In a toy system a star is whatever goes round nothing much heavier.
+            central = not _orbits(body) and (primary is None or not _orbits(primary))
+            shines = body.alive and central and body is not ridden
+        moon = primary is not None and (primary.primary is not None or primary is ridden)
+        giant = body.mass > _GIANT_MASS or (body is ridden and not mode.on_foot)
+        return looks.look_of(body.name, body.index, shines, giant, moon)
 
-    def _ridden(self, body: gv.Body) -> bool:
-        return self._mode.world is not None and self._mode.world.at is body
-
-    def _node(self, member: Any) -> tuple[Any, Lamp]:
-        if member not in self._nodes:
-            if isinstance(member, gv.Body):
-                ships = [ship for ship in self.system.ships if ship.landed is member]
-                pad = in_3d(ships[0].position_from(member)) if ships else None
-                dry = None if pad is None else axes_of(member.rotation) @ pad
-                metres = member.radius if self._mode.on_foot else 0.0
-                look, seed = self._looks[member.index], planets.seed_of(member.name)
-                node = planets.planet(self._parent, look, seed, metres, dry)
-            else:
-                node = self._parent.attach_new_node("ship")
-                models.rocket().instance_to(node)
-            self._nodes[member] = node, Lamp(node, 1.0)
-        return self._nodes[member]
+    def _globe(self, row: int) -> tuple[Globe, Lamp]:
+        if row not in self._globes:
+            body, on_foot = self._bodies[row], self._mode.on_foot
+            pads = [ship.position_from(body) for ship in self._system.ships if ship.landed is body]
+            start = axes_of(body.rotation) @ in_3d(pads[0]) if pads else None
+            metres = body.radius if on_foot else 0.0
+            globe = Globe(self._parent, self._looks[row], looks.seed_of(body.name), metres, start)
+            # Night is dark from afar, and light enough to walk in.
+            self._globes[row] = globe, Lamp(globe.node, 1.1 if on_foot else 0.35)
+        return self._globes[row]
 
     def note(self, dt: float) -> None:
-        self._clock += dt
-        rows = [body.index for body in self._wanderers]
-        self._trails.note([*rows], in_3d(self.system.positions())[rows], dt)
-        for ship in self.system.ships[:_MOST_SHIPS]:
-            wanted = _attitude(ship, ship_length(ship, self._mode.metre))
-            self._noses[ship] = swung(self._noses.get(ship, wanted), wanted, eased(dt, 0.3), NORTH)
+        system, subject = self._system, self._mode.subject
+        self._trails.note([*self._wanderers], in_3d(system.positions())[self._wanderers], dt)
+        for ship in (*system.ships[:_MOST_NAMED], subject):
+            if isinstance(ship, gv.Ship) and ship not in self._ships:
+                self._ships[ship] = ShipView(self._parent, self._mode, ship)
+        for view in self._ships.values():
+            view.note(dt)
 
     def to_sun(self, place: Array) -> Array:
         """From a place, which is from the eye."""
         suns = self._places[self._stars] - place
         suns = suns[suns.any(axis=1)]
-        return (
-            unit(suns[np.argmin(sizes(suns))]) if len(suns) else unit(np.array([0.7, -0.6, 0.35]))
-        )
+        return unit(suns[np.argmin(sizes(suns))]) if len(suns) else _STARLESS_LIGHT
 
     def draw(self, canvas: Canvas) -> list[Label]:
         origin, eye = self._mode.origin, canvas.eye.position
-        self._places = places = in_3d(self.system.positions(origin)) - eye
-        self._radii = radii = np.array([body.radius for body in self._bodies])
-        aways = sizes(places).clip(1e-300)
+        self._places = in_3d(self._system.positions(origin)) - eye
+        self._radii = np.array([body.radius for body in self._bodies])
+        self._pixels = self._radii / (sizes(self._places).clip(1e-300) * canvas.pixel)
+        self._draw_bodies(canvas)
+        labels = self._name_bodies(canvas) + self._draw_ships(canvas)
+        self._conics.draw(canvas)
+        shift = ORIGIN if origin is None else in_3d(origin.position)
+        self._trails.draw(canvas, eye + shift, self._tints[self._wanderers], 2.6)
+        return [label for label in labels if label.pixels < 110.0 and self._in_sight(label.place)]
+
+    def _draw_bodies(self, canvas: Canvas) -> None:
+        places, radii, rotations = self._places, self._radii, self._system.rotations()
         living = np.array([body.alive for body in self._bodies], bool)
-        pixels, rotations = radii / (aways * canvas.pixel), self.system.rotations()
-        for node, _ in self._nodes.values():
-            node.hide()
-        for row in np.flatnonzero(pixels > 1.5):
-            self._draw_globe(canvas, row, axes_of(rotations[row]))
-        for row in self._stars[:_MOST_ORBITS]:
+        for globe, _ in self._globes.values():
+            globe.node.hide()
+        for row in np.flatnonzero(self._pixels > 1.5).tolist():
+            (globe, lamp), to_sun = self._globe(row), self.to_sun(places[row])
+            lamp.aim(to_sun, canvas.eye)
+            globe.draw(canvas, places[row], axes_of(rotations[row]), radii[row], to_sun)
+        for row in self._stars[:_MOST_NAMED]:
             if living[row]:
-                planets.draw_shine(canvas, self._looks[row], places[row], radii[row])
-        dots = living & (pixels < 3.0)
-        nearer = places[dots] * (1.0 - 1.5 * radii[dots] / aways[dots])[:, None]
+                draw_shine(canvas, self._looks[row], places[row], radii[row])
+        dots = living & (self._pixels < 3.0)
+        # Each comes forward, so that its own globe does not hide it.
+        nearer = places[dots] * (1.0 - 1.5 * canvas.pixel * self._pixels[dots])[:, None]
         canvas.ink.spots(nearer, tinted(self._tints[dots], 1.0), 5.5 * canvas.pixel)
         canvas.glow.spots(nearer, tinted(self._tints[dots], 1.0), 3.5 * canvas.pixel)
-        labels = []
-        for body in self._heaviest:
-            row = body.index
-            marked = self._mode.goal is not None and self._mode.goal.thing is body
-            if living[row] and not marked and pixels[row] < 110.0 and self._in_sight(places[row]):
-                labels.append(Label(wording.name(body), places[row], self._tints[row], pixels[row]))
+
+    def _name_bodies(self, canvas: Canvas) -> list[Label]:
+        labels, subject, goal = [], self._mode.subject, self._mode.goal
+        followed = [subject] if isinstance(subject, gv.Body) else []
+        for body in dict.fromkeys([*followed, *self._heaviest]):
+            place, tint = self._places[row := body.index], self._tints[row]
+            if body.alive and (goal is None or goal.thing is not body):
+                labels.append(Label(wording.name(body), place, tint, self._pixels[row]))
             if _orbits(body):
-                self._draw_orbit(canvas, body, places[row], self._tints[row])
-        shift = ORIGIN if origin is None else in_3d(origin.position)
-        if not self._mode.on_foot:
-            self._trails.draw(
-                canvas, eye + shift, self._tints[[b.index for b in self._wanderers]], 2.6
-            )
-        for ship in self._noses:
-            place = in_3d(ship.position if origin is None else ship.position_from(origin)) - eye
-            labels += self._draw_ship(canvas, ship, place)
+                self._conics.add(canvas, body, place, tint)
         return labels
 
-    def _draw_globe(self, canvas: Canvas, row: int, axes: Array) -> None:
-        (node, lamp), place, radius = (
-            self._node(self._bodies[row]),
-            self._places[row],
-            self._radii[row],
-        )
-        to_sun = self.to_sun(place)
-        # Night is dark from afar, and light enough to walk in.
-        lamp.fill(1.0 if self._mode.on_foot else 0.35)
-        lamp.aim(to_sun, canvas.eye)
-        canvas.put(node, place, axes * radius, 1.2 * radius)
-        planets.draw_air(canvas, self._looks[row], place, radius, to_sun)
+    def _draw_ships(self, canvas: Canvas) -> list[Label]:
+        labels, mode = [], self._mode
+        for ship, view in self._ships.items():
+            place = ship.position if mode.origin is None else ship.position_from(mode.origin)
+            place = in_3d(place) - canvas.eye.position
+            if not (mode.on_foot or ship.landed or ship.primary is None):
+                self._conics.add(canvas, ship, place, _SHIP_TINT)
+            if (pixels := view.draw(canvas, place, self.to_sun(place))) < 8.0:
+                canvas.ink.spots(place[None], tinted(_SHIP_TINT, 1.0), 4.0 * canvas.pixel)
+                labels.append(Label(wording.name(ship), place, _SHIP_TINT, pixels))
+        return labels
 
     def _in_sight(self, place: Array) -> bool:
-        way, away = unit(place), size(place)
-        along = self._places @ way
-        missed = sizes(self._places - np.outer(along, way))
-        return not ((missed < self._radii) & (along > 0.0) & (along < 0.999 * away)).any()
-
-    def _draw_orbit(self, canvas: Canvas, member: Any, place: Array, tint: Array) -> None:
-        """Its conic, brightest just behind it. It fades before its corners would show."""
-        centre = self._places[member.primary.index]
-        reach = size(place - centre)
-        strength = ramp(canvas.eye.distance / reach, 0.004, 0.06)
-        strength *= ramp(reach / (size(centre) * canvas.pixel), 5.0, 16.0)
-        if self._mode.on_foot:
-            strength *= 0.6 * ramp(canvas.eye.distance / reach, 0.05, 0.3)
-        if not strength > 0.01:
-            return
-        orbit = member.orbit()
-        points = in_3d(orbit.points(_ORBIT_POINTS)) + centre
-        if orbit.bound:
-            nearest = int(np.argmin(sizes(points[:-1] - place)))
-            points = np.roll(points[:-1], -nearest, axis=0)
-            points = np.vstack([place, points[1:], place])
-        alpha = strength * (0.2 + 0.65 * np.linspace(0.0, 1.0, len(points)) ** 3)
-        canvas.ink.lines(points, tinted(tint, alpha), 1.7 * canvas.pixel)
-
-    def _draw_ship(self, canvas: Canvas, ship: Any, place: Array) -> list[Label]:
-        (node, lamp), nose, away = self._node(ship), self._noses[ship], size(place)
-        length = ship_length(ship, self._mode.metre)
-        flown = ship is self._mode.subject and self._mode.on_foot
-        if flown:  # It stays large enough to steer by.
-            length = max(length, 46.0 * canvas.pixel * away)
-        elif not ship.landed and ship.primary is not None:
-            self._draw_orbit(canvas, ship, place, _SHIP_TINT)
-        base = place if self._mode.on_foot or ship.landed else place - nose * length / 2
-        north = axes_of(ship.landed.rotation)[2] if ship.landed else NORTH
-        lamp.aim(self.to_sun(place), canvas.eye)
-        canvas.put(node, base, standing(nose, north) * length, length)
-        if push := size(ship.thrust):
-            self._draw_flame(canvas, base + nose * (0.07 * length), nose, length, push)
-        pixels = length / (away * canvas.pixel)
-        if pixels > 8.0 or not self._in_sight(place):
-            return []
-        canvas.ink.spots(place[None], tinted(_SHIP_TINT, 1.0), 4.0 * canvas.pixel)
-        return [Label(wording.name(ship), place, _SHIP_TINT, pixels)]
-
-    def _draw_flame(
-        self, canvas: Canvas, nozzle: Array, nose: Array, length: float, push: float
-    ) -> None:
-        steps = np.linspace(0.0, 1.0, 14)
-        flicker = 1.0 + 0.1 * math.sin(47.0 * self._clock) + 0.06 * math.sin(83.0 * self._clock)
-        reach = length * flicker * (0.25 + 0.75 * min(push / 20.0, 1.0))
-        places = nozzle - np.outer(steps * reach, nose)
-        shades = np.outer(1.0 - steps, colour("ffe9a8")) + np.outer(steps, colour("ff4a1c"))
-        angles = length * (0.15 - 0.09 * steps) / size(nozzle)
-        canvas.glow.spots(places, tinted(shades, 0.85 - 0.55 * steps), angles)
-
-
-def _orbits(body: gv.Body) -> bool:
-    return body.alive and body.primary is not None and body.primary.gm > 5.0 * body.gm
-
-
-def _attitude(ship: Any, length: float) -> Array:
-    """Along its thrust, or else its path, and upright near the ground."""
-    body = ship.landed or ship.primary
-    if body is None:
-        return NORTH
-    up, push = unit(in_3d(ship.position_from(body))), in_3d(ship.thrust)
-    way = unit(push if push.any() else in_3d(ship.velocity_from(body)) + 1e-9 * up)
-    low = ramp(ship.altitude, 8.0 * length, 0.5 * length)
-    return swung(way, up, low, NORTH)
+        large = self._pixels > 1.5
+        way, places = unit(place), self._places[large]
+        along = places @ way
+        crossed = sizes(places - np.outer(along, way)) < self._radii[large]
+        return not (crossed & (along > 0.0) & (along < 0.999 * size(place))).any()

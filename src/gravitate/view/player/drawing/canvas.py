@@ -104,24 +104,17 @@ class Lamp:
     """A sun, and a cool fill from beside the eye, so that no side of a thing is black."""
 
     def __init__(self, node: Any, fill: float) -> None:
-        self._lights = [p3d.DirectionalLight("sun"), p3d.DirectionalLight("fill")]
-        self._lights[0].color = (0.8, 0.74, 0.62, 1.0)
-        ambient = p3d.AmbientLight("")
-        self._lights.append(ambient)
-        self._fill = -1.0
-        self.fill(fill)
+        self._sun, self._fill = p3d.DirectionalLight("sun"), p3d.DirectionalLight("fill")
+        ambient = p3d.AmbientLight("ambient")
+        self._sun.color = (0.8, 0.74, 0.62, 1.0)
+        self._fill.color = (0.14 * fill, 0.16 * fill, 0.2 * fill, 1.0)
+        ambient.color = (0.24 * fill, 0.27 * fill, 0.36 * fill, 1.0)
         # Lights that hang in no graph are aimed in the scene's own axes.
         only_these = p3d.LightAttrib.make_all_off()
-        for light in self._lights:
+        for light in (self._sun, self._fill, ambient):
             only_these = only_these.add_on_light(p3d.NodePath(light))
         node.set_attrib(only_these)
 
-    def fill(self, strength: float) -> None:
-        if strength != self._fill:
-            self._fill = strength
-            self._lights[1].color = (0.14 * strength, 0.16 * strength, 0.2 * strength, 1.0)
-            self._lights[2].color = (0.24 * strength, 0.27 * strength, 0.36 * strength, 1.0)
-
     def aim(self, to_sun: Array, eye: Eye) -> None:
-        self._lights[0].direction = tuple((-unit(to_sun)).tolist())
-        self._lights[1].direction = tuple((np.array([-0.3, 0.7, -0.65]) @ eye.axes).tolist())
+        self._sun.direction = tuple((-unit(to_sun)).tolist())
+        self._fill.direction = tuple((np.array([-0.3, 0.7, -0.65]) @ eye.axes).tolist())

@@ -9,10 +9,11 @@ import numpy as np
 from panda3d import core as p3d
 
 import gravitate as gv
-from gravitate.view.player.drawing import planets, textures
+from gravitate.view.player.drawing import looks, textures
 from gravitate.view.player.drawing.canvas import Canvas
 from gravitate.view.player.drawing.habitat import habitat
 from gravitate.view.player.drawing.meshes import Solid, globe
+from gravitate.view.player.drawing.planets import Globe
 from gravitate.view.player.drawing.textures import colour
 from gravitate.view.player.space import Array, axes_of, in_3d, size
 
@@ -57,23 +58,20 @@ class FieldView:
     """One field's node."""
 
     def __init__(self, parent: Any, world: gv.World, field: Any, index: int) -> None:
-        self.field, self._world, self._look = field, world, None
+        self.field, self._world = field, world
+        self._globe: Globe | None = None
         shape, metre = field.shape, world.units_per_meter
-        self._scale, self._endless = 1.0, isinstance(shape, gv.Plane)
+        self._endless = isinstance(shape, gv.Plane)
         self._reach = _PLANE * metre if self._endless else size(np.abs(shape.bounds).max(axis=0))
         self._moves = isinstance(world, gv.RidingWorld) or field.velocity.any() or field.spin.any()
         self._pose = in_3d(field.position), axes_of(field.rotation)
         feet = in_3d(world.walkers[0].position) if world.walkers else self._pose[0]
         start = self._pose[1] @ (feet - self._pose[0])
         if isinstance(field, gv.Planet) and field.solid and index < _MOST_PLANETS:
-            self._look = planets.look_of(field.name, index, False, False, True)
-            self._look = self._look if index else planets.MEADOW
+            look = looks.look_of(field.name, index, False, False, True) if index else looks.MEADOW
             # Seen from the side, scenery would hide what goes on.
             metres = field.radius / metre if world.dimensions == 3 else 0.0
-            self.node = planets.planet(
-                parent, self._look, 5 + index, metres, start if start.any() else None
-            )
-            self._scale = field.radius
+            self._globe = Globe(parent, look, 5 + index, metres, start if start.any() else None)
             return
         if isinstance(field, gv.Habitat):
             self.node = habitat(field.radius, field.length, metre, start)
@@ -103,6 +101,7 @@ class FieldView:
             step, up = _TILE * self._world.units_per_meter, np.asarray(self.field.shape.up)
             slide = np.rint(axes @ -place / step) * step
             place = place + (slide - up * (slide @ up)) @ axes
-        canvas.put(self.node, place, axes * self._scale, self._reach)
-        if self._look is not None:
-            planets.draw_air(canvas, self._look, place, self._scale, to_sun)
+        if self._globe is None:
+            canvas.put(self.node, place, axes, self._reach)
+        else:
+            self._globe.draw(canvas, place, axes, self.field.radius, to_sun)

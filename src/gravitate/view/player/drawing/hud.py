@@ -23,7 +23,7 @@ from gravitate.view.player.space import Array, size
 # Lengths here are in pixels of a picture 720 high, from its middle.
 _TOP, _MARGIN, _LINE = 360.0, 22.0, 25.0
 _BRIGHT, _DIM, _GOLD = (0.96, 0.97, 1.0, 1.0), (0.72, 0.77, 0.88, 1.0), (1.0, 0.85, 0.4, 1.0)
-_PANEL, _CAP = (0.02, 0.03, 0.08, 0.62), (0.82, 0.87, 1.0, 0.2)
+_PANEL, _CAP = (0.02, 0.03, 0.08, 0.7), (0.82, 0.87, 1.0, 0.2)
 _LEFT, _RIGHT, _CENTRE = p3d.TextNode.A_left, p3d.TextNode.A_right, p3d.TextNode.A_center
 
 
@@ -151,9 +151,9 @@ class Hud:
             return
         spot, in_front = self._canvas.on_screen(goal.position - self._canvas.eye.position)
         spot = spot * top + (0.0, 1e-9)
-        beyond = max(abs(spot[0]) / (side - 90.0), abs(spot[1]) / (top - 150.0))
+        beyond = size(spot / (0.5 * side, 0.55 * top))
         way = np.array([0.0, -1.0])
-        if not in_front or abs(spot[0]) > side - 20.0 or abs(spot[1]) > top - 20.0:
+        if not in_front or abs(spot[0]) > side - 20.0 or abs(spot[1]) > top - 90.0:
             spot, way = spot / beyond, spot / size(spot)
         else:
             away = size(goal.position - self._canvas.eye.position)

@@ -40,9 +40,9 @@ class Picture:
     def _build(self, mode: Mode) -> None:
         self.canvas.clear()
         parent, world, system = self.canvas.solids, mode.world, mode.system
-        self._lamp = Lamp(parent, 1.0)
+        self._lamp = Lamp(parent, 1.0 if system is None else 1.4)
         self._bodies = None if system is None else BodiesView(parent, mode, system)
-        self._things = None if world is None else ThingsView(parent, world)
+        self._things = None if world is None else ThingsView(parent, world, mode.on_foot)
         self._fields = []
         if world is not None:
             bodies = [] if system is None else [world.field_of(b) for b in system.bodies if b.alive]

@@ -1,26 +1,22 @@
-"""How planets, moons and suns look.
-
-Each vertex gets a height from noise, and the height picks a colour from a small texture. So coasts
-and belts stay sharp from any distance, with no large image and no seam.
-"""
+"""A planet, moon or sun, from afar and from underfoot."""
 
 from __future__ import annotations
 
 import functools
 import math
-import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gravitate.view.player.drawing import scenery, textures
 from gravitate.view.player.drawing.canvas import Canvas
-from gravitate.view.player.drawing.meshes import Solid, globe
-from gravitate.view.player.drawing.sketch import rings_about, tinted
-from gravitate.view.player.drawing.textures import colour, noise
-from gravitate.view.player.space import NORTH, Array, ramp, size, unit, units
+from gravitate.view.player.drawing.halos import draw_air
+from gravitate.view.player.drawing.looks import LAND, ROCK, STAR, Look, heights_at, palette_of
+from gravitate.view.player.drawing.meshes import Solid, globe, grid_faces
+from gravitate.view.player.drawing.sketch import rings_about
+from gravitate.view.player.space import Array, ramp, size, unit, units
 
-LAND, ROCK, GAS, STAR = "land", "rock", "gas", "star"
+_GRAIN = 11.0  # Metres across the fine texture.
 _WALKABLE = (8.0, 400.0)  # The radii, in metres, between which a planet gets trees or stones.
 # A model, the square metres for each, and how many metres it keeps from where a walker starts.
 _WASTELAND = [(scenery.STONE, 45.0, 0.0)]
@@ -32,160 +28,100 @@ _COUNTRYSIDE = [
 ]
 
 
-class Look(NamedTuple):
-    kind: str
-    palette: str
-    """Colours from the lowest ground to the highest."""
-    tint: str
-    """For its label, its orbit, and the dot that it is from afar."""
-    air: str = ""
+class Surface(NamedTuple):
+    look: Look
+    seed: int
+    metres: float
+    """Its radius if it can be walked on, or 0."""
+    dry: tuple[float, ...] = ()
+    """The way to where a walker starts, which has dry and open ground."""
 
+    def heights(self, ways: Array) -> Array:
+        found = heights_at(self.look, ways, self.seed)
+        if self.dry and self.look.kind == LAND:
+            clearing = ramp(ways @ np.array(self.dry), math.cos(0.55), math.cos(0.15))
+            found += (0.6 + 0.2 * (found.clip(0.3, 0.9) - 0.5) - found) * clearing
+        return found.clip(0.01, 0.99)
 
-_COUNTRY = "17468c 1b55a0 2069b4 2a84c6 49b0d6 ecdca0 7fc25a 66b04f 4f9c4a 8aa85a a9a27c f2f4f7"
-MEADOW = Look(LAND, _COUNTRY, "6fb7ff", "62aaff")
-MOON = Look(ROCK, "5d6070 727584 8a8c98 a0a1aa b6b6bc d0cfd0", "c9cbd6")
-SUN = Look(STAR, "ffc65c ffdd8a fff0be fffbe8", "ffd98a")
-_KNOWN = {
-    "Sun": SUN,
-    "Mercury": Look(ROCK, "57504c 70665f 887c72 a09386 b8ab9b", "b8ab9b"),
-    "Venus": Look(GAS, "c99a55 e0bb78 f0d8a2 e6c588 f7e8c4", "f0d090", "ffe2a8"),
-    "Earth": MEADOW,
-    "Home": MEADOW,
-    "Moon": MOON,
-    "Mars": Look(ROCK, "5f3424 86452a ad5a30 c6733f d9935a e8b88a", "f08a5a", "e8a070"),
-    "Jupiter": Look(GAS, "7d5236 b57e52 e6d2b0 c4905e f3e9d6 d2ab7c", "e8b98a", "d8c0a0"),
-    "Saturn": Look(GAS, "a98a56 cfb27a e8d6a4 d6bc84 f2e6c2", "ecd9a0", "e8d8b0"),
-    "Uranus": Look(GAS, "7fc4d0 94d4dc a8e2e6 9cd8e0 c4f0f0", "9fe6ea", "a8ecf4"),
-    "Neptune": Look(GAS, "1f3ba6 2a50c4 3868dc 2f5cd0 4f86ec a9c8fa", "6f96ff", "5c8cff"),
-}
-_STARS = [SUN, Look(STAR, "7fb0ff a9ccff d6e8ff f4faff", "8fbcff")]
-_STARS.append(Look(STAR, "ff7a50 ff9c6e ffc49c ffe6d0", "ff9470"))
-_ROCKY = [MEADOW, MOON, _KNOWN["Mars"], _KNOWN["Mercury"]]
-_ROCKY.append(Look(ROCK, "5a7fa6 7fa6c6 a9c9de cfe4ee f2f8fb", "b4dcf2"))
-_GIANTS = [look for look in _KNOWN.values() if look.kind == GAS]
-
-
-def seed_of(name: str | None) -> int:
-    return zlib.crc32((name or "").encode(errors="replace"))
-
-
-def look_of(name: str | None, index: int, shines: bool, giant: bool, moon: bool) -> Look:
-    if name in _KNOWN:
-        return _KNOWN[name]
-    if shines:
-        return _STARS[index % len(_STARS)]
-    choices = _ROCKY[1:] if moon else _GIANTS if giant else _ROCKY
-    return choices[(seed_of(name) + index) % len(choices)]
-
-
-def _heights(look: Look, ways: Array, seed: int) -> Array:
-    """From 0 to 1, at each of some unit vectors."""
-    shifted = ways + (seed % 29, seed % 23, seed % 19)
-    if look.kind == GAS:
-        latitudes = ways[:, 2:] * 7.0 + 0.22 * noise(shifted * (4.0, 4.0, 9.0), 3)[:, None]
-        return 0.5 + 0.42 * noise(latitudes * NORTH + seed % 31, 3)
-    if look.kind == STAR:
-        return 0.55 + 0.4 * noise(shifted * 9.0, 2)
-    if look.kind == LAND:
-        ice = ramp(np.abs(ways[:, 2]), 0.93, 1.0)
-        return 0.48 + 0.3 * noise(shifted * 2.3, 5) + 0.7 * ice
-    heights = 0.56 + 0.22 * noise(shifted * 2.2, 4)
-    random = np.random.default_rng(seed)
-    widths = 0.06 + 0.2 * random.random(60) ** 3
-    for centre, width in zip(units(random.normal(size=(60, 3))), widths, strict=True):
-        near = np.flatnonzero(ways @ centre > math.cos(1.5 * width))
-        out = np.linalg.norm(ways[near] - centre, axis=1) / width
-        heights[near] += 0.26 * np.exp(-(((out - 1.0) / 0.2) ** 2)) - 0.26 * ramp(out, 1.0, 0.6)
-    return heights
-
-
-@functools.cache
-def _palette(look: Look) -> Any:
-    stops = np.array([colour(code) for code in look.palette.split()])
-    at = (np.arange(1024) + 0.5) / 1024 * len(stops) - 0.5
-    if look.kind in (LAND, ROCK):  # Terraces, like those of a map.
-        at = np.floor(at) + ramp(at % 1.0, 0.44, 0.56) * 0.75 + 0.25 * (at % 1.0)
-    row = np.stack([np.interp(at, np.arange(len(stops)), part) for part in stops.T], axis=-1)
-    return textures.texture(np.stack([row, row]), repeats=False)
+    def painted(self, solid: Solid, grain: Array | None) -> Any:
+        """A node of some of it. The normals say which part."""
+        paint = np.outer(self.heights(solid.normals), (1.0, 0.0))
+        node = solid.node(paint, (0.0, 0.0) if grain is None else grain)
+        node.set_texture(palette_of(self.look))
+        if grain is not None:
+            node.set_texture(textures.GRAIN, textures.speckle())
+        if self.look.kind == STAR:
+            node.set_light_off()
+        return node
 
 
 @functools.lru_cache(64)
-def _model(look: Look, seed: int, metres: float, dry: tuple[float, ...]) -> Any:
-    walkable = _WALKABLE[0] <= metres <= _WALKABLE[1] and look.kind in (LAND, ROCK)
-    ball, flat = globe(64 if look.kind in (LAND, ROCK) else 40)
-
-    def heights(ways: Array) -> Array:
-        found = _heights(look, ways, seed)
-        if dry and look.kind == LAND:
-            clearing = ramp(ways @ np.array(dry), math.cos(0.55), math.cos(0.15))
-            found = found + np.maximum(0.56 + 0.25 * (found - 0.5) - found, 0.0) * clearing
-        return found
-
-    paint = np.column_stack([heights(ball.vertices).clip(0.01, 0.99), flat[:, 0] * 0.0 + 0.5])
-    node = ball.node(paint, flat * max(round(metres / 7.0), 1) if walkable else flat * 4.0)
-    node.set_texture(_palette(look))
-    if look.kind in (LAND, ROCK):
-        node.set_texture(textures.GRAIN, textures.speckle())
-    if look.kind == STAR:
-        node.set_light_off()
-    if walkable:
-        growth = _scenery(look, seed, metres, heights, dry).node()
-        growth.set_texture_off(1)
-        growth.reparent_to(node)
+def _model(surface: Surface) -> Any:
+    """Of radius 1."""
+    if surface.look.kind not in (LAND, ROCK):
+        return surface.painted(globe(40)[0], None)
+    ball, flat = globe(64)
+    if not _WALKABLE[0] <= surface.metres <= _WALKABLE[1]:
+        return surface.painted(ball, flat * 4.0)
+    node = surface.painted(ball, flat * round(surface.metres * math.pi / 2.0 / _GRAIN))
+    growth = _scenery(surface).node()
+    growth.set_texture_off(1)
+    growth.reparent_to(node)
     return node
 
 
-def planet(parent: Any, look: Look, seed: int, metres: float, dry: Array | None = None) -> Any:
-    """A node of radius 1. It has dry, open ground in the direction `dry`, for a walker's start."""
-    holder = parent.attach_new_node("planet")
-    start = () if dry is None else tuple(unit(dry).round(2).tolist())
-    _model(look, seed, metres, start).instance_to(holder)
-    return holder
-
-
-def _scenery(look: Look, seed: int, metres: float, heights: Any, dry: tuple[float, ...]) -> Solid:
+def _scenery(surface: Surface) -> Solid:
+    look, seed, metres, dry = surface
     random, parts = np.random.default_rng(seed), []
     for model, area, clearing in _COUNTRYSIDE if look.kind == LAND else _WASTELAND:
         ways = units(random.normal(size=(min(int(4.0 * math.pi * metres**2 / area), 900), 3)))
         if look.kind == LAND:
-            ways = ways[np.abs(heights(ways) - 0.67) < 0.16]
+            ways = ways[np.abs(surface.heights(ways) - 0.67) < 0.16]
         if dry:
             ways = ways[ways @ np.array(dry) < math.cos(min(clearing / metres, 0.3))]
         parts.append(scenery.planted(model, ways, ways, 1.0 / metres))
     return Solid.joined(*parts)
 
 
-def draw_air(canvas: Canvas, look: Look, centre: Array, radius: float, to_sun: Array) -> None:
-    """A glow behind a planet: a thin rim from afar, which opens into a sky on the ground."""
-    away = size(centre)
-    if not look.air or radius < 2.0 * canvas.pixel * away or away < 0.9 * radius:
-        return
-    limb, within = math.asin(min(radius / away, 1.0)), ramp(away / radius, 1.6, 1.0)
-    depth = 0.11 * math.tan(min(limb, 0.9)) + 1.15 * within**2
-    steps = np.array([-0.3, 0.0, 0.08, 0.2, 0.4, 0.68, 1.0])
-    ways = rings_about(centre, np.minimum(limb + depth * steps, math.pi))
-    grazed = units(ways * (away * math.cos(limb)) - centre)
-    daylight = 0.14 + 0.86 * ramp(grazed @ unit(to_sun), -0.45, 0.35)
-    alpha = (
-        np.array([0.85, 0.85, 0.68, 0.48, 0.26, 0.09, 0.0])[:, None] ** (1 - 0.5 * within)
-        * daylight
-    )
-    pale = np.array([0.55, 0.55, 0.3, 0.1, 0.0, 0.0, 0.0])[:, None, None]
-    shades = colour(look.air) * (1.0 - pale) * (1.0 - 0.45 * steps.clip(0)[:, None, None]) + pale
-    canvas.air.sheet(ways * (away + radius), tinted(shades, alpha))
+def _patch(surface: Surface, up: Array, step: float) -> Any:
+    """True ground round a point, finest there, with that point as its origin and `step` as 1."""
+    angles = np.concatenate([[0.0], np.geomspace(min(step, 0.03), 0.06, 40)])
+    grid = rings_about(up, angles, 24)
+    ways = grid.reshape(-1, 3)
+    # Seen along the nearest axis, the grain stays put from one patch to the next.
+    grain = np.delete(ways, np.argmax(np.abs(up)), axis=1) * (surface.metres / _GRAIN)
+    faces, white = grid_faces(*grid.shape[:2])[:, ::-1], np.ones((len(ways), 4))
+    return surface.painted(Solid((ways - up) / step, faces, ways, white), grain - np.rint(grain[0]))
 
 
-def draw_shine(canvas: Canvas, look: Look, centre: Array, radius: float) -> None:
-    """A star's glare, which never shrinks below a few pixels."""
-    away = size(centre)
-    if away <= radius:
-        return
-    limb = max(math.asin(radius / away), 4.5 * canvas.pixel)
-    spread = min(limb, 0.12)
-    steps = np.array([0.0, 0.0, 0.15, 0.5, 1.2, 2.6, 5.5])
-    angles = limb + spread * steps
-    angles[0] = 0.0
-    alpha = np.array([1.0, 1.0, 0.66, 0.38, 0.18, 0.06, 0.0])[:, None]
-    pale = np.array([1.0, 0.7, 0.35, 0.1, 0.0, 0.0, 0.0])[:, None, None]
-    shades = colour(look.tint) * (1.0 - pale) + pale
-    canvas.glow.sheet(rings_about(centre, angles, 40) * (away + radius), tinted(shades, alpha))
+class Globe:
+    """The facets of a large planet lie far below a walker's feet, so a patch fills in for them."""
+
+    def __init__(
+        self, parent: Any, look: Look, seed: int, metres: float, start: Array | None
+    ) -> None:
+        dry = () if start is None else tuple(unit(start).round(2).tolist())
+        self._surface = Surface(look, seed, metres, dry)
+        self.node = parent.attach_new_node("globe")
+        self._ball = self.node.attach_new_node("ball")
+        _model(self._surface).instance_to(self._ball)
+        self._ground = self.node.attach_new_node("ground")
+        self._up, self._step = np.zeros(3), 0.0
+
+    def draw(self, canvas: Canvas, place: Array, axes: Array, radius: float, to_sun: Array) -> None:
+        self.node.show()
+        draw_air(canvas, self._surface.look, place, radius, to_sun)
+        height = size(place) / radius - 1.0
+        patched = self._surface.metres > _WALKABLE[1] and abs(height) < 0.01
+        # Its corners touch the true ground, so it sinks out of the patch's way.
+        canvas.put(self._ball, place, axes * (radius * (0.9997 if patched else 1.0)), 1.2 * radius)
+        if not patched:
+            self._ground.hide()
+            return
+        up, step = axes @ unit(-place), max(height, _GRAIN / self._surface.metres)
+        if size(up - self._up) > step or not 0.5 * step < self._step < 2.0 * step:
+            self._up, self._step = up, step
+            self._ground.node().remove_all_children()
+            _patch(self._surface, up, step).reparent_to(self._ground)
+        middle = place + self._up @ axes * radius
+        canvas.put(self._ground, middle, axes * (self._step * radius), 0.1 * radius)

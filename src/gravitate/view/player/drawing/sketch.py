@@ -30,7 +30,8 @@ def crossed(a: Array, b: Array) -> Array:
 def rings_about(direction: Array, angles: Array, sides: int = 64) -> Array:
     """Unit vectors: a row for each of some angles from a direction, and all the way round it."""
     right, _, up = looking(direction, NORTH)
-    turns = np.linspace(0.0, 2.0 * np.pi, sides + 1)[:, None]
+    # An edge that is exactly upright shows as a seam in the software renderer.
+    turns = np.linspace(0.0, 2.0 * np.pi, sides + 1)[:, None] + 0.04
     around = right * np.cos(turns) + up * np.sin(turns)
     return np.cos(angles)[:, None, None] * unit(direction) + np.sin(angles)[:, None, None] * around
 

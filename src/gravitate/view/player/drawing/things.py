@@ -14,6 +14,7 @@ from gravitate.view.player.drawing.swarm import SwarmView
 from gravitate.view.player.drawing.textures import colour
 from gravitate.view.player.drawing.trails import Trails
 from gravitate.view.player.logic.game import SWARM
+from gravitate.view.player.logic.watching import SHIP_LENGTH
 from gravitate.view.player.space import Array, axes_of, in_3d, ramp, sizes
 
 _SHADES = np.array(
@@ -25,8 +26,8 @@ _MOST_TRAILS, _MOST_SHADOWS, _MOST_WALKERS = 48, 12, 40
 class ThingsView:
     """Nodes for as many as can be told apart, and spots or points for a swarm."""
 
-    def __init__(self, parent: Any, world: gv.World) -> None:
-        self._parent, self._world = parent, world
+    def __init__(self, parent: Any, world: gv.World, on_foot: bool) -> None:
+        self._parent, self._world, self._on_foot = parent, world, on_foot
         self._balls: list[Any] = []
         self._shades: dict[Any, Array] = {}
         self._walkers: dict[Any, models.Astronaut] = {}
@@ -62,6 +63,10 @@ class ThingsView:
             feet, axes = in_3d(walker.smooth_position), axes_of(walker.smooth_rotation)
             canvas.put(figure.node, feet - eye, axes * walker.height, walker.height)
             self._shadow(canvas, eye, feet + axes[2] * walker.radius, 1.5 * walker.radius)
+        if isinstance(world := self._world, gv.RidingWorld) and self._on_foot:
+            for ship in world.system.ships[:1]:
+                base = in_3d(world.smooth_position_of(ship))
+                self._shadow(canvas, eye, base + in_3d(world.gravity.up(base)), 0.3 * SHIP_LENGTH)
         while len(self._balls) < len(self._few):
             self._balls.append(self._parent.attach_new_node("ball"))
             models.ball().instance_to(self._balls[-1])

@@ -94,8 +94,9 @@ class Avatar(ABC):
         if self.flat:
             forward, distance = NORTH if self.world.y_down else -NORTH, 12.0 * camera.distance
             return Eye(position - forward * distance, looking(forward, up), distance, _FLAT_VIEW)
-        # Raised a little, it shows more of the sky and leaves the avatar out of the way.
-        return Eye(position, looking(camera.forward + 0.13 * up, up), camera.distance)
+        # Close by, the sky ahead is the thing to see, and from afar the ground below.
+        lift = 0.13 - 0.36 * ramp(camera.distance / self._size, 8.0, 50.0)
+        return Eye(position, looking(camera.forward + lift * up, up), camera.distance)
 
 
 class Walking(Avatar):

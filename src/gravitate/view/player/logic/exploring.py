@@ -82,7 +82,7 @@ class Exploring(Mode):
         if self._age > _HINT_SECONDS:
             return ""
         if not isinstance(self.subject, Walker):
-            return "Push the ball with [W], and jump with [Space]."
+            return "Hold [W] to push the ball, and press [Space] to jump."
         if any(isinstance(field, Habitat) for field in world.fields):
             return "Hold [F] to aim, and see how a throw curves."
         if leaps_between(world):

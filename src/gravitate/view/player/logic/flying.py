@@ -126,13 +126,16 @@ class Chase:
         self._up, self.heading = up, level(heading, up)
         self._pitch, self._zoom, self._height, self._turned = -10.0, 0.0, 0.0, False
 
-    def update(self, controls: Controls, dt: float, below: Bearing) -> None:
-        left, up = controls.look(dt)
+    def update(self, controls: Controls, dt: float, flight: Flight) -> None:
+        below, (left, up) = flight.below, controls.look(dt)
         self._turned = self._turned or bool(left)
         self._pitch = min(max(self._pitch + up, -85.0), 10.0)
         self._zoom = min(max(self._zoom + controls.zoom(dt), -6.0), 3.0)
         self._height += (below.altitude - self._height) * eased(dt, 0.4)
-        self._up = swung(self._up, below.up, eased(dt, 0.2 + ramp(below.altitude, 0, 60)), NORTH)
+        # Between two bodies it rolls, to lay the way along the width of the picture.
+        roll = 70.0 * ramp(below.altitude / (below.body.radius or 1.0), 0.9, 3.0)
+        wanted = turned(below.up, NORTH, -roll if below.body is flight.target else roll)
+        self._up = swung(self._up, wanted, eased(dt, 0.2 + ramp(below.altitude, 0, 60)), NORTH)
         self.heading = turned(level(self.heading, self._up), self._up, left)
         if not self._turned and abs(self._up[2]) < 0.9:
             share = eased(dt, 1.2) * ramp(below.altitude, 0.0, 15.0)

@@ -61,8 +61,8 @@ class Game:
         self._play(simulation)
 
     def _play(self, simulation: Any) -> None:
-        self.warp = Warp(self._budget)
-        self.mode = mode_for(simulation, self.warp)
+        self.mode = mode_for(simulation, Warp(self._budget))
+        self.warp = self.mode.warp
 
     @property
     def simulation(self) -> Any:

@@ -36,7 +36,7 @@ class Touring(Watching):
 
     def hint(self) -> str:
         outside = self.orbiter.distance > max(self._width, 20.0 * self._span)
-        return "Click any star to visit it, or press [N]." if outside else ""
+        return "Press [N] or click any star, to visit its planets." if outside else ""
 
     def _first_system(self) -> System:
         return self.simulation[0]

@@ -140,7 +140,7 @@ class Voyage(Mode):
         flight, ship = self.flight, self._ship_place()
         flight.look_ahead(dt)
         if self.walking is None:
-            self._chase.update(controls, dt, flight.below)
+            self._chase.update(controls, dt, flight)
             self.subject, self.eye = self.ship, self._chase.eye(ship)
             self.course, target = flight.course(self.origin), flight.target
             place = in_3d(target.position_from(self.origin))
@@ -175,7 +175,7 @@ class Voyage(Mode):
         ship, target = wording.name(self.ship), wording.name(flight.target)
         if self.walking is not None:
             if self.origin is flight.target:
-                return f"You made it to {target}! Walk round it with [W], and try a jump."
+                return f"You made it to {target}! Use [W] to walk round it, and try a jump."
             if self._from_ship() <= _WITHIN_REACH:
                 return f"Press [E] to board {ship}."
             return self._directions(ship)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
-from gravitate import Event
+from gravitate import Event, World
 
 _SLOWEST, _FASTEST = -10, 16
 
@@ -44,7 +44,12 @@ class Warp:
         """Run a frame that would take these seconds unwarped. Warp stretches it to `most`."""
         factor, start = min(self.factor, self._affordable), perf_counter()
         self.held_back = factor < 0.4 * self.factor
-        events = simulation.advance(min(seconds * factor, max(most, seconds)))
+        step = min(seconds * factor, max(most, seconds))
+        if self._budget < math.inf and not isinstance(simulation, World):
+            # A change of pace can make a frame dearer by far than the last, so this bounds it.
+            events = simulation.advance(step, budget=4.0 * self._budget)
+        else:
+            events = simulation.advance(step)
         if self._budget < math.inf:
             # A frame in which little fell due says little about the next, so it grows gently.
             room = self._budget / max(perf_counter() - start, 1e-9)
