@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from numpy.linalg import norm
 
+import gravitate as gv
+
 KEYS = {"←": "arrow_left", "→": "arrow_right"}
 
 
@@ -103,6 +105,19 @@ def test_a_ship_that_never_brakes_lands_hard(play):
             break
     hands.wait(20)
     assert hands.game.mode.hint().startswith("A hard landing on Moon")
+
+
+def test_a_target_as_far_off_as_neptune_can_be_chosen_in_flight(play):
+    system = gv.solar_system()
+    ship = system.add_ship(orbit=gv.Orbit(system["Earth"], altitude=4e5))
+    system.world(at="Earth")
+    hands = play(system)
+    hands.tap(*["tab"] * 7)
+    hands.hold("w", 0.1)
+    assert hands.game.mode.flight.target.name == "Neptune"
+    course = hands.game.mode.course.points
+    assert course[0] == pytest.approx(ship.position_from("Earth"), abs=1)
+    assert norm(course[-1] - course[0]) < 2e5  # Once round.
 
 
 def test_e_needs_a_ship_within_reach_and_ground_to_step_on(play):

@@ -40,8 +40,7 @@ class Canvas:
         for index in range(_SLICES):
             near = _NEAREST * _SLICE**index
             self._views.append(self._view(self.root, _SLICES - index, near, near * _SLICE))
-        self.eye = Eye(ORIGIN, np.eye(3), 1.0)
-        self.aspect, self.pixel, self._furthest = 1.0, 1.0, 0.0
+        self.begin(Eye(ORIGIN, np.eye(3), 1.0))
 
     def _view(self, scene: Any, order: int, near: float, far: float) -> tuple[Any, Any]:
         lens = p3d.PerspectiveLens()

@@ -101,6 +101,8 @@ class Window(Screen):
 
     def __init__(self, game: Game, size: tuple[int, int]) -> None:
         pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_default_pipe()
+        if pipe is not None:
+            game.rehearse()
         output = _output(pipe, size, p3d.GraphicsPipe.BF_require_window, f"Gravitate: {game.title}")
         if output is None:
             raise OSError(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gravitate import Body
+from gravitate import Body, Orbit
 from gravitate.view.player.logic import guidance
 from gravitate.view.player.logic.controls import Controls
 from gravitate.view.player.logic.guidance import Bearing
@@ -29,6 +29,7 @@ from gravitate.view.player.space import (
 )
 
 _ENGINE = 2.4  # Times the strongest surface gravity that it has to work against.
+_MOST_LAPS = 300  # A far target must not make a prediction endless.
 _REFRESH = 0.5  # Real seconds between predictions, while it coasts.
 
 
@@ -92,10 +93,16 @@ class Flight:
             self.arriving = True
 
     def _horizon(self, target: Bearing) -> float:
-        """Half an orbit at the target's distance: time for any sensible way there."""
-        reach = max(size(target.position), size(self.below.position))
-        gm = max(self.below.body.gm, self.target.gm)
-        return 2.0 * math.pi * math.sqrt(reach**3 / gm) if gm else 60.0
+        """Once round a close orbit, or else time for any sensible way to the target."""
+        ship, below, primary = self.ship, self.below.body, self.ship.primary
+        if primary is None or not below.gm:
+            return 60.0
+        reach, orbit = max(size(target.position), size(self.below.position)), ship.orbit()
+        room = primary.sphere_of_influence if primary is self.target else reach
+        if orbit.bound and orbit.apoapsis < 0.5 * room:
+            return orbit.period
+        far = Orbit(max(below.gm, self.target.gm), a=reach).period
+        return min(far, _MOST_LAPS * Orbit(below, a=size(self.below.position)).period)
 
     def seconds_to_spare(self) -> float:
         """How long it can coast before the pilot is needed."""

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gravitate import Event, Galaxy, System, World
 from gravitate.view.player.logic import quicksave, wording
 from gravitate.view.player.logic.controls import Binding, Controls
-from gravitate.view.player.logic.exploring import Exploring
+from gravitate.view.player.logic.exploring import PLAYER, Exploring
 from gravitate.view.player.logic.mode import Mode
 from gravitate.view.player.logic.surveying import Surveying
 from gravitate.view.player.logic.touring import Touring
@@ -37,7 +39,7 @@ def mode_for(simulation: Any, warp: Warp) -> Mode:
                 break
             if simulation.ships and (world.walkers or len(world.balls) <= SWARM):
                 return Voyage(simulation, warp, world)
-            if world.walkers:
+            if world.walkers or PLAYER in world:
                 return Exploring(simulation, warp, world)
         return Watching(simulation, warp)
     if isinstance(simulation, Galaxy):
@@ -67,6 +69,13 @@ class Game:
     @property
     def simulation(self) -> Any:
         return self.mode.simulation
+
+    def rehearse(self) -> None:
+        """Make the calls that compile on first use, so that G and L never freeze a window."""
+        if (world := self.mode.world) is not None:
+            world.gravity.at(np.zeros((1000, world.dimensions)))
+        if isinstance(self.mode, Watching):
+            System().add_ship()
 
     def bindings(self) -> list[Binding]:
         """The keys that every scene has."""

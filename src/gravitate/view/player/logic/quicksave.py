@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 import gravitate as gv
+from gravitate.files.saves.container import MAGIC
 
 
 def slot_for(name: str, files: Sequence[Path]) -> Path:
@@ -41,8 +42,7 @@ def read(slot: Path) -> Any:
 
 
 def _is_save(path: Path) -> bool:
-    try:
-        read(path)
-    except ValueError:
+    if not path.is_file():
         return False
-    return True
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
