@@ -40,6 +40,12 @@ def test_a_kept_save_has_each_property_and_the_future_that_it_had(name, version)
     assert list(misreadings(gv.load(path), kept)) == []
 
 
+@pytest.mark.parametrize("name", [recipe.__name__ for recipe in make.RECIPES])
+def test_a_newest_kept_save_is_written_back_to_the_last_bit(name):
+    data = (make.FOLDER / f"{name}-{container.VERSION}.grav").read_bytes()
+    assert gv.dumps(gv.loads(data)) == data
+
+
 def columns(part, path=""):
     """Each array, column and list of texts in a state, and whether it holds more than zeros."""
     if isinstance(part, dict):

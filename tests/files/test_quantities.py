@@ -113,3 +113,10 @@ def test_pint_is_loaded_only_for_a_unit_that_needs_it():
     )
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert output.split() == ["False", "True"]
+
+
+def test_a_million_years_in_the_wrong_case_is_not_a_thousandth_of_one():
+    assert duration("--for", "2 Myr") == 2e6 * 365.25 * 86400
+    for text in ("2myr", "2 MYR"):
+        with pytest.raises(ValueError, match="milli or mega"):
+            duration("--for", text)

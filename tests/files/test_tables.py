@@ -187,3 +187,26 @@ def test_small_bodies_are_at_the_same_place_by_state_and_by_elements(shared_data
     for system in (by_state, by_elements):
         for place, wanted in zip(system.positions("Sun")[1:], expected, strict=True):
             assert math.dist(place, wanted) < 1e-9 * math.hypot(*wanted)
+
+
+def test_a_moon_with_no_around_is_not_put_inside_the_sun(load_text):
+    table = "name,mass (kg),radius (km),distance (km)\nSun,2e30,696000,0\nMoon,7e22,1737,384400\n"
+    with pytest.raises(ValueError, match='"Moon".*starts inside "Sun"'):
+        load_text("bodies.csv", table)
+
+
+def test_a_state_that_seems_to_count_from_the_origin_is_not_added_to_its_parents(load_text):
+    table = "name,mass,x,y,vx,vy,around\nEarth,81,390,0,0,30,\nMoon,1,{},0,0,1,Earth\n"
+    assert load_text("bodies.csv", table.format(1), G=1)["Moon"].position.x == 391
+    with pytest.raises(ValueError, match='"Moon".*seem to count from the origin'):
+        load_text("bodies.csv", table.format(391), G=1)
+
+
+def test_positions_with_no_velocities_get_a_warning(load_text):
+    with pytest.warns(UserWarning, match="no velocities"):
+        load_text("bodies.csv", "name,mass,x,y\nA,1,0,0\nB,1,2,0\n", G=1)
+
+
+def test_a_comma_after_groups_of_spaces_is_a_decimal_mark(load_text):
+    system = load_text("bodies.csv", "name;mass\nA;13 599 840,256\n", G=1)
+    assert system["A"].mass == 13_599_840.256

@@ -86,6 +86,7 @@ _USUAL = [
     *("s ms min hour day week year deg rad rev rpm N".split()),
 ]
 _PINT_ROOTS = ("meter", "gram", "second", "radian")
+_MEGA = ("myr", "myrs", "ma", "mpc", "mly")  # Pint would take these for thousandths.
 _LONGEST = 80
 
 _SYMBOLS = str.maketrans(
@@ -155,7 +156,7 @@ def _named(name: str, gravities: bool) -> Unit:
     folded = name.lower()
     if gravities and folded == "g":
         return Unit(Fraction(STANDARD_GRAVITY), ACCELERATION)
-    if name in ("MM", "MG", "MS"):
+    if name in ("MM", "MG", "MS") or folded in _MEGA and name[:2] != f"M{folded[1]}":
         raise ValueError(f'The unit "{name}" could be milli or mega. Write it in its proper case.')
     found = _OWN.get(folded) or _from_pint(name) or _from_pint(folded)
     if found is None:

@@ -18,6 +18,7 @@ from gravitate.orbits import Orbit
 Table = dict[str, Any]
 
 _DEGREES_A_SECOND_PER_RPM = 6.0
+_WORDS = {("world", "at")}  # Keys that in other calls are quantities.
 
 
 def _kinds(base: type) -> dict[str, type]:
@@ -75,11 +76,7 @@ class Caller:
         arguments = {}
         for key, parameter in wanted.items():
             if key in table:
-                # A galaxy's scale and a world's at are words, unlike a field's and a burn's.
-                is_text = parameter.annotation == "str" or (key, function.__name__) == (
-                    "at",
-                    "world",
-                )
+                is_text = parameter.annotation == "str" or (function.__name__, key) in _WORDS
                 arguments[key] = table[key] if is_text else self.value(key, table[key])
             elif parameter.default is parameter.empty:
                 raise ValueError(f'It needs the key "{key}".')

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import graphlib
+import math
 from typing import Any
 
 from gravitate.core import checks
@@ -19,6 +20,7 @@ _MASSES = ("gm", "mass", "g")
 # Within a group the keys say the same thing, and the first is preferred.
 _SIZES = (("a",), ("periapsis", "altitude"), ("apoapsis",))
 _PERIOD_TOLERANCE = 0.1
+_BESIDE = 0.05  # A share of the distance from the origin.
 _SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean")
 
 
@@ -46,6 +48,8 @@ def read_table(
         with located(record.place + (f' ("{name}")' if name else "")):
             table.add(record)
     notes = [] if has_masses else ["It gives no masses, so they are 0."]
+    if table.has_states and not any(map(sheet.has_column, _VELOCITY)):
+        notes.append("It gives no velocities, so they are 0.")
     if unused := sheet.unused():
         notes.append(f"These columns were not used: {', '.join(unused)}.")
     return system, notes
@@ -58,6 +62,11 @@ def _add_known_body(system: System, name: str) -> str:
         raise ValueError(f'around="{name}" adds a body in SI units, which G= rules out. Add a row.')
     system.add_body(known.name, gm=known.gm, radius=known.radius, spin=known.spin)
     return known.name
+
+
+def _is_beside(point: Any, place: Any) -> bool:
+    """As seen from the origin."""
+    return math.dist(point, place) < _BESIDE * math.hypot(*place)
 
 
 class _Table:
@@ -74,6 +83,10 @@ class _Table:
             for record in sheet.records
             if not self._has_state(record) and self._rests(record)
         ]
+
+    @property
+    def has_states(self) -> bool:
+        return any(map(self._has_state, self._sheet.records))
 
     def _spelt(self, name: str) -> str:
         """A name as its own row has it, in whatever case it is given."""
@@ -142,6 +155,11 @@ class _Table:
         body = self._system.add_body(self._sheet.text(record, "name"), **keywords)
         if "orbit" in keywords and self._given(record, "period"):
             self._compare_period(record, body.orbit(around=centre))
+        if "orbit" in keywords and math.hypot(*body.position_from(centre)) < centre.radius:
+            raise ValueError(
+                f'Its orbit starts inside "{centre.name}". Check the units, or name what it goes '
+                'around in a column "around".'
+            )
 
     def _centre(self, record: Record) -> Any:
         parent = self._parent(record)
@@ -172,6 +190,11 @@ class _Table:
         state = {}
         for name, keys in (("position", _POSITION), ("velocity", _VELOCITY))[: 1 + moves]:
             state[name] = [self._sheet.number(record, key) for key in keys[:axes]]
+        if centre is not None and _is_beside([*state["position"], 0.0][:3], centre.position):
+            raise ValueError(
+                f'Its x, y and z should count from "{centre.name}", but seem to count from the '
+                'origin. If they do, leave its "around" empty.'
+            )
         return {**state, "relative_to": centre}
 
     def _orbit(self, record: Record, centre: Any) -> Orbit:

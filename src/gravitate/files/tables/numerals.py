@@ -18,7 +18,7 @@ def _readings(cell: str) -> dict[str, str]:
     readings = {}
     for mark, other in _OTHER_MARK.items():
         whole, _, fraction = digits.partition(mark)
-        grouped = re.fullmatch(rf"[1-9][0-9]{{0,2}}([{other} '’][0-9]{{3}})+", whole)
+        grouped = re.fullmatch(rf"[1-9][0-9]{{0,2}}([{other} '’])[0-9]{{3}}(\1[0-9]{{3}})*", whole)
         # No one groups thousands before an exponent.
         grouped = None if re.match(r"[eE][-+]?[0-9]| ?[x×*] ?10", rest) else grouped
         if (grouped or re.fullmatch("[0-9]*", whole)) and re.fullmatch("[0-9]*", fraction):
