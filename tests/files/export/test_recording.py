@@ -67,6 +67,21 @@ def test_what_is_in_a_riding_world_is_recorded_in_the_frame_of_its_system():
     event = stage.advance_to(1.004)[0]
     assert stage.names == ["Home", "walker #0", "ball #0", "ball #1"]
     assert (stage.name_of(event.subject), stage.name_of(event.other)) == ("ball #0", "Home")
+    assert event.position == pytest.approx((500, 7 * event.time, 30.5), abs=0.01)
     frame = stage.read()
     assert frame.positions[1] == pytest.approx((500, 7 * 1.004, 30))
     assert frame.velocities[1] == pytest.approx((0, 7, 0))
+
+
+def test_a_galaxy_with_a_riding_world_ends_with_the_bits_of_one_call_and_names_the_ground():
+    galaxy = gv.Galaxy([gv.System()])
+    galaxy.advance(3)
+    system = galaxy.add(gv.System())
+    home = system.add_body(radius=30, g=9.8, position=(500, 0, 0), velocity=(0, 7, 0))
+    system.world(at=home).add_ball((0, 0, 31))
+    twin, stage = galaxy.copy(), Stage(galaxy)
+    events = stage.advance_to(5)
+    assert [event.time for event in events] == [event.time for event in twin.advance_to(5)]
+    assert galaxy.checksum() == twin.checksum()
+    assert stage.name_of(events[0].other) == "1/body #0"
+    assert events[0].position == pytest.approx((500, 7 * (events[0].time - 3), 30.5), abs=0.01)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 from typing import Any
 
 import numpy as np
 
 from gravitate.core.arrays import Floats2D
+from gravitate.core.clock import Event
 from gravitate.core.vectors import IDENTITY
 from gravitate.system import RidingWorld, System
 from gravitate.world import World
@@ -120,6 +122,15 @@ class Walkers(Things):
 
     def heights(self) -> Any:
         return [walker.height for walker in self.handles]
+
+
+def in_frame_of_system(event: Event, now: float) -> Event:
+    """An event that has just come out. If it is a riding world's, its position is shifted."""
+    world = event.subject._owner
+    if not isinstance(world, RidingWorld) or (origin := world.at) is None:
+        return event
+    place = origin.position - origin.velocity * (now - event.time)
+    return dataclasses.replace(event, position=event.position + place)
 
 
 def parts_of(owner: World | System) -> list[Part]:

@@ -15,11 +15,12 @@ from gravitate.core.arrays import Floats2D
 from gravitate.core.clock import Event
 from gravitate.fields import Field
 from gravitate.files.export import looks, scenery
-from gravitate.files.export.parts import Part, parts_of
+from gravitate.files.export.parts import Part, in_frame_of_system, parts_of
 from gravitate.galaxy import Galaxy
 from gravitate.orbits import Orbit
 from gravitate.system import RidingWorld, System
 from gravitate.world import World
+from gravitate.world.tables import EVENT_KINDS as WORLD_EVENTS
 
 
 class Frame(NamedTuple):
@@ -76,6 +77,14 @@ class Stage:
                 named += map(bool, given)
             self.groups.append(slice(first, len(self)))
         self._starts = {(id(part.owner), part.kind): rows.start for part, rows in self._parts}
+        self._grounds = {
+            world.field_of(body): self._row_of(body)
+            for owner in owners
+            for world in getattr(owner, "worlds", ())
+            for body in owner.bodies
+            if body.alive
+        }
+        """The rows of the bodies that the planets of riding worlds stand for."""
         self.named = np.array(named, bool)
         self.heights = self._column(lambda part: part.heights())
         self.radii = self._column(lambda part: part.radii())
@@ -104,8 +113,7 @@ class Stage:
         return float(self.simulation.time)
 
     def advance_to(self, time: float) -> Sequence[Event]:
-        advance = _advance_every_system if self.is_galaxy else type(self.simulation).advance_to
-        events: Sequence[Event] = advance(self.simulation, time)
+        events = self._advance_with_riders(time) if self._grounds else self._advance(time)
         merges = [] if self.tick else [event for event in events if event.kind == "merge"]
         if merges:
             self.radii, self.alive = self.radii.copy(), self.alive.copy()  # Readers may keep them.
@@ -113,6 +121,26 @@ class Stage:
                 self.radii[self._row_of(body)] = body.radius
                 self.alive[self._row_of(body)] = body.alive
         return events
+
+    def _advance(self, time: float, stop_on: Any = None) -> Sequence[Event]:
+        simulation = self.simulation
+        if not self.is_galaxy:
+            return simulation.advance_to(time, stop_on=stop_on)
+        # Let none stall: that hangs on the length of each call, and so on how the run is sampled.
+        limit, simulation.max_steps = simulation.max_steps, None
+        try:
+            return simulation.advance_to(time, stop_on=stop_on)
+        finally:
+            simulation.max_steps = limit
+
+    def _advance_with_riders(self, time: float) -> Sequence[Event]:
+        """Stops at each event of a riding world, to see where that world's origin is."""
+        events: list[Event] = []
+        while True:
+            batch = self._advance(time, WORLD_EVENTS)
+            events += (in_frame_of_system(event, self.time) for event in batch)
+            if not any(event.kind in WORLD_EVENTS for event in batch):
+                return events
 
     def read(self, count: int | None = None) -> Frame:
         """All objects, or only the first groups, which hold `count` of them.
@@ -155,20 +183,12 @@ class Stage:
     def name_of(self, handle: Any) -> str | None:
         """What the subject or the other of an event is called."""
         if isinstance(handle, Field):
-            return scenery.name(handle)
+            row = self._grounds.get(handle)
+            return scenery.name(handle) if row is None else self.names[row]
         return None if handle is None else self.names[self._row_of(handle)]
 
     def _row_of(self, handle: Any) -> int:
         return self._starts[id(handle._owner), type(handle).__name__.lower()] + handle._row()
-
-
-def _advance_every_system(galaxy: Galaxy, time: float) -> Sequence[Event]:
-    """Let none stall: that hangs on the length of each call, and so on how the run is sampled."""
-    limit, galaxy.max_steps = galaxy.max_steps, None
-    try:
-        return galaxy.advance_to(time)
-    finally:
-        galaxy.max_steps = limit
 
 
 def _metre_of(systems: list[Any]) -> float | None:
