@@ -192,6 +192,12 @@ def test_a_galaxy_shows_its_first_systems_each_in_its_own_frame():
     assert all(names_in(chart) == {"Star", "Home"} for chart in charts)
 
 
+def test_a_galaxy_with_places_gets_a_map_of_them():
+    galaxy = gv.Galaxy([star_with(), star_with()], places=[(0, 0, 0), (30, 40, 0)])
+    (axes,) = charts_of(traced(galaxy, 1))[0].axes.figure.axes[2:]
+    assert axes.collections[0].get_offsets().tolist() == [[0, 0], [30, 40]]
+
+
 def lone_body():
     system = gv.System()
     system.add_body(mass=1, position=(1e12, 0, 0))

@@ -17,7 +17,7 @@ from gravitate.core.clock import Event
 from gravitate.files.export.looks import visible
 from gravitate.files.export.recording import Plan
 from gravitate.files.export.stage import Stage
-from gravitate.view.measures import Unit, counted, length_unit, speed_unit, time_unit
+from gravitate.view.measures import counted, length_unit, speed_unit, time_unit
 from gravitate.world import Events
 
 _MOST_OBJECTS, _MOST_EVENTS = 20, 8
@@ -73,7 +73,7 @@ class Summary:
             np.linalg.norm(velocities[rows], axis=1),
         )
         length, speed = length_unit(np.abs(places).max(), metre), speed_unit(speeds.max(), metre)
-        headings = [*(_heading(axis, length) for axis in "xyz"[: stage.dimensions])]
+        headings = map(length.heading, "xyz"[: stage.dimensions])
         cells = np.column_stack([_aligned(places / length.size), _aligned(speeds / speed.size)])
         lines = [
             [
@@ -82,13 +82,9 @@ class Summary:
             ]
             for row, numbers in zip(rows, cells.tolist(), strict=True)
         ]
-        show_table(["Name", *headings, _heading("Speed", speed)], lines, 1)
+        show_table(["Name", *headings, speed.heading("Speed")], lines, 1)
         if len(stage) > len(rows):
             show(f"and {len(stage) - len(rows):,} more, which --json lists.", "dim")
-
-
-def _heading(name: str, unit: Unit) -> str:
-    return f"{name} ({unit.name})" if unit.name else name
 
 
 def _aligned(numbers: Any) -> Any:

@@ -88,8 +88,7 @@ class Chart:
         for index, axis in enumerate((axes.xaxis, axes.yaxis)):
             axis.set_major_locator(_Ticks(unit, inches.min() * 0.8 + inches[index] * 0.2))
             axis.set_major_formatter(_Numbers(unit))
-            name = self.panel.plane.names[index]
-            axis.set_label_text(f"{name} ({unit.name})" if unit.name else name)
+            axis.set_label_text(unit.heading(self.panel.plane.names[index]))
         axes.tick_params(length=3)
         axes.tick_params("y", labelrotation=90)
         for label in axes.get_yticklabels():

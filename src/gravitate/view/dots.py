@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 import numpy as np
+from matplotlib.collections import CircleCollection
 from matplotlib.colors import to_rgba_array
 
 from gravitate.core.arrays import Floats, Floats2D
@@ -27,8 +28,12 @@ def least_radii(radii: Floats, largest: float) -> Floats:
 def _scatter(
     axes: Any, places: Floats2D, radii: Any, tints: Any, layer: float, **style: Any
 ) -> Any:
-    style = {"linewidths": 0, **style}
-    return axes.scatter(*places.T, (2.0 * radii) ** 2, tints, zorder=layer, **style)
+    """As `axes.scatter`, whose checks would take longer than the drawing."""
+    style = {"linewidths": 0, "facecolors": tints, "zorder": layer, **style}
+    discs = CircleCollection(
+        math.pi * radii**2, offsets=places, offset_transform=axes.transData, **style
+    )
+    return axes.add_collection(discs, autolim=False)
 
 
 def draw(axes: Any, places: Floats2D, radii: Floats, colors: list[str]) -> list[Any]:
@@ -46,7 +51,11 @@ def draw(axes: Any, places: Floats2D, radii: Floats, colors: list[str]) -> list[
     return [*drawn, _scatter(axes, places, radii, tints, 3.0)]
 
 
+def speck_radius(count: int) -> float:
+    """The more there are, the smaller each is."""
+    return min(max(42.0 / math.sqrt(count), 0.45), 1.6)
+
+
 def draw_specks(axes: Any, places: Floats2D, radii: Floats, speeds: Floats) -> Any:
-    least = np.clip(42.0 / math.sqrt(len(radii)), 0.45, 1.6)
     shades = theme.SPEEDS(speeds / (np.quantile(speeds, 0.98) or 1.0))
-    return _scatter(axes, places, np.maximum(radii, least), shades, 2.5)
+    return _scatter(axes, places, np.maximum(radii, speck_radius(len(radii))), shades, 2.5)

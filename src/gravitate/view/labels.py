@@ -11,6 +11,7 @@ from gravitate.core.arrays import Floats, Floats2D
 _TURNS = np.radians([30, 150, -30, -150, 0, 180, 90, -90, 60, 120, -60, -120])
 _GAPS = (0.25, 0.6, 1.3, 2.6, 4.5)  # In heights of a label.
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(_GAPS), 1))
+_SIDES = _DIRECTIONS / np.abs(_DIRECTIONS).max(axis=1, keepdims=True)
 _AWAY = np.repeat(_GAPS, len(_TURNS))
 
 
@@ -47,8 +48,9 @@ class Room:
     def place(self, disc: Floats, half: Floats, habit: int | None = None) -> tuple[Any, int] | None:
         """Reserve a box by a disc. Returns its middle and a `habit` for next time, or None."""
         reach = (disc[2] + _AWAY * 2.0 * half[1])[:, None]
-        sides = _DIRECTIONS / np.abs(_DIRECTIONS).max(axis=1, keepdims=True)
-        middles = disc[:2] + _DIRECTIONS * reach + sides * half
+        middles = disc[:2] + _DIRECTIONS * reach + _SIDES * half
+        if habit is not None and not is_far(habit) and self.claim(middles[habit], half):
+            return middles[habit], habit  # In an animation, a label moves only when it must.
         free = self._is_free(middles, half)
         # The line to it must not cross another name.
         lines = disc[:2] + _DIRECTIONS * reach * np.linspace(0.4, 1.0, 6)[:, None, None]
@@ -60,10 +62,9 @@ class Room:
         covered = ((abs(middles[:, :1] - x) < half[0]) & (abs(middles[:, 1:] - y) < half[1])).sum(1)
         cost = _AWAY + 1.6 * covered / (covered + 4.0) + 0.01 * np.arange(len(_AWAY))
         others = np.abs(self._discs[:, :2] - disc[:2]).max(axis=1) > half[1]
-        cost += 1.5 * (self._gaps(middles, half)[:, others] < 1.5 * half[1]).any(
-            axis=1
-        )  # It might seem to be theirs.
-        if habit is not None:  # In an animation, a label moves only when it must.
+        seems_theirs = (self._gaps(middles, half)[:, others] < 1.5 * half[1]).any(axis=1)
+        cost += 1.5 * seems_theirs
+        if habit is not None:
             cost[habit] -= 1.0
         best = int(np.where(free, cost, np.inf).argmin())
         self.reserve(middles[best], half)

@@ -17,6 +17,10 @@ class Unit(NamedTuple):
         text = f"{number:,.10g}" if 1e-4 <= abs(number) < 1e7 else f"{number:g}"
         return f"{text} {self.name}".rstrip()
 
+    def heading(self, quantity: str) -> str:
+        """Such as "x (km)"."""
+        return f"{quantity} ({self.name})" if self.name else quantity
+
 
 PLAIN = Unit(1.0, "")
 """For a system with a G of its own, and for a world whose lengths are game units."""

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from gravitate.view import panels, theme, trails
+from gravitate.view import panels, star_map, theme, trails
 from gravitate.view.chart import Chart
 from gravitate.view.measures import Unit, counted, time_unit
 from gravitate.view.moments import Moment
@@ -61,17 +61,26 @@ class Page:
         self._trace = trace
         chosen = panels.choose(trace, last.positions)
         boxes = np.array(_boxes(chosen, equal=trace.stage.is_galaxy)) + (_LEFT, _BOTTOM, 0.0, 0.0)
+        map_side = (boxes[:, 1] + boxes[:, 3]).max() - _BOTTOM
+        if has_map := star_map.is_wanted(trace.stage):
+            boxes[:, 0] += map_side + _GAP_ACROSS
         self._size = (boxes[:, :2] + boxes[:, 2:]).max(axis=0) + (_RIGHT, _TOP)
         self.figure = Figure(tuple(self._size), dpi)
         self.canvas: Any = FigureCanvasAgg(self.figure)
         self.charts = [
-            Chart(self.figure.add_axes(tuple(box / np.tile(self._size, 2))), panel, trace)
-            for box, panel in zip(boxes, chosen, strict=True)
+            Chart(self._axes(box), panel, trace) for box, panel in zip(boxes, chosen, strict=True)
         ]
+        if has_map:
+            star_map.draw(
+                self._axes((_LEFT, _BOTTOM, map_side, map_side)), trace.stage, len(chosen)
+            )
         self._clock = time_unit(trace.plan.end, trace.stage.units_per_meter)
         self._write_heading()
         for chart in self.charts:
             chart.draw_orbits(last)
+
+    def _axes(self, box: Box) -> Any:
+        return self.figure.add_axes(tuple(box / np.tile(self._size, 2)))
 
     def _text(self, text: str, down: float, right: bool = False, **style: Any) -> Any:
         width, height = self._size

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
+from gravitate.fields import Field, Sphere
 from gravitate.files.export import scenery
 from gravitate.files.export.recording import Plan, Sampler
 from gravitate.files.export.stage import Stage
@@ -19,6 +21,7 @@ from gravitate.view.trace import Trace
 _FRAME_SECONDS = 0.04
 _USUAL_PLAYBACK, _LONGEST_PLAYBACK = 6.0, 60.0
 _MOST_DOTS = 20_000_000  # In all frames together.
+_CLEAR = 255  # The last place in a palette.
 
 
 class Png(Trace):
@@ -65,7 +68,7 @@ class Gif(Sampler):
         self._trace.finish()
         with theme.applied():
             page = Page(self._trace, self._moments[-1], dpi=72)
-            moving = any(map(scenery.moves, self.stage.gravity or ()))
+            moving = any(map(_visibly_moves, self.stage.gravity or ()))
             page.draw_whole_paths()
             for chart in page.charts:
                 fields = chart.draw_fields(self._moments[-1])
@@ -81,17 +84,39 @@ class Gif(Sampler):
                     artists += chart.draw_fields(moment)
                 return _over(page, fixed, artists)
 
-            # With one palette for all frames, each stores only the pixels that changed.
             some: Any = [drawn(moment) for moment in self._moments[:: -max(self.taken // 4, 1)]]
-            palette = Image.fromarray(np.vstack(some)).quantize(255, Image.Quantize.MAXCOVERAGE)  # type: ignore[no-untyped-call]
-            frames = (
-                drawn(moment).quantize(palette=palette, dither=Image.Dither.NONE)
-                for moment in self._moments
-            )
-            pause = 1000.0 * max(round(self._playback / self.taken, 2), 0.02)
+            palette = Image.fromarray(np.vstack(some)).quantize(_CLEAR, Image.Quantize.MAXCOVERAGE)  # type: ignore[no-untyped-call]
+            frames = _changes(map(drawn, self._moments), palette)
             next(frames).save(
-                self.file, "GIF", save_all=True, append_images=frames, duration=pause, loop=0
+                self.file,
+                "GIF",
+                save_all=True,
+                append_images=frames,
+                duration=1000.0 * max(round(self._playback / self.taken, 2), 0.02),
+                loop=0,
+                transparency=_CLEAR,
+                disposal=1,  # Each frame lies over the last.
+                optimize=False,
             )
+
+
+def _visibly_moves(field: Field) -> bool:
+    """A ball looks and pulls the same however it is turned."""
+    is_ball = isinstance(field.shape, Sphere) and field.zone is None
+    return bool(field.velocity.any()) if is_ball else scenery.moves(field)
+
+
+def _changes(frames: Iterable[Image.Image], palette: Image.Image) -> Iterator[Image.Image]:
+    """Each frame in one palette, and clear where it is as before. Pillow is slow to find that."""
+    colors, before = (palette.getpalette() or []) + [0] * 768, None
+    for frame in frames:
+        pixels = np.asarray(frame.quantize(palette=palette, dither=Image.Dither.NONE))
+        change = Image.fromarray(
+            pixels if before is None else np.where(pixels == before, _CLEAR, pixels)
+        )  # type: ignore[no-untyped-call]
+        change.putpalette(colors[:768])
+        before = pixels
+        yield change
 
 
 def _over(page: Page, fixed: Any, artists: list[Any]) -> Image.Image:

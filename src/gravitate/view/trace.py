@@ -16,6 +16,7 @@ MOST_SYSTEMS = 12
 _MOST_PATHS, _PATHS_OF_A_SWARM = 200, 40
 _FEWEST_SAMPLES = 600
 _SPARE_SAMPLES = 3000
+_USUAL_TAIL = 1000  # Points.
 _AIMED_BEND, _WORST_BEND, _DRAWN_BEND = 0.3, 1.3, 0.04  # Radians.
 
 
@@ -28,8 +29,13 @@ class Curve(NamedTuple):
     def tail(self, until: float, longest: float) -> Curve:
         """The unbroken stretch that ends at a time, cut to a length."""
         stop = int(np.searchsorted(self.times, until, "right"))
-        steps = np.linalg.norm(np.diff(self.points[:stop][::-1], axis=0), axis=1)
-        start = max(stop - 1 - np.count_nonzero(np.cumsum(steps) <= longest), 0)
+        # Most tails are a small part of the path, so look back a little at first.
+        for most in (_USUAL_TAIL, stop):
+            steps = np.linalg.norm(np.diff(self.points[:stop][::-1][: most + 1], axis=0), axis=1)
+            kept = np.count_nonzero(np.cumsum(steps) <= longest)
+            if kept < most:
+                break
+        start = max(stop - 1 - kept, 0)
         return Curve(self.times[start:stop], self.points[start:stop])
 
 

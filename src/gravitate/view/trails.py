@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.collections import LineCollection
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_rgb, to_rgba
 
 from gravitate.core.arrays import Floats2D
 from gravitate.view.trace import Curve
@@ -35,19 +36,20 @@ def _strokes(trail: Trail, least: float) -> Iterator[tuple[Floats2D, float, floa
     lengths = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(lap, axis=0), axis=1)))
     cuts = np.linspace(0.0, lengths[-1], (_STEPS if trail.weight > MINOR else _STEPS // 4) + 1)
     ends = np.unique(np.searchsorted(lengths, cuts))
-    for start, stop in zip(ends[:-1], ends[1:], strict=True):
-        share = (lengths[stop] / lengths[-1]) ** 2
+    shares = (lengths[ends[1:]] / lengths[-1]) ** 2
+    for (start, stop), share in zip(pairwise(ends.tolist()), shares.tolist(), strict=True):
         yield lap[start : stop + 1], least + (1.0 - least) * share, _THIN + (_THICK - _THIN) * share
 
 
 def fading(trails: list[Trail], least: float) -> Any:
     """`least` is the opacity of their oldest parts."""
     strokes = [
-        (points, to_rgba(trail.color, opacity * trail.weight), width * (0.3 + 0.7 * trail.weight))
-        for trail in trails
+        (points, (*tint, opacity * trail.weight), width * (0.3 + 0.7 * trail.weight))
+        for trail, tint in ((trail, to_rgb(trail.color)) for trail in trails)
         for points, opacity, width in _strokes(trail, least)
     ]
-    lines, colors, widths = zip(*strokes, strict=True) if strokes else ((), (), ())
+    lines, tints, widths = zip(*strokes, strict=True) if strokes else ((), (), ())
+    colors = np.reshape(tints, (-1, 4))  # Matplotlib would check a list one by one.
     return LineCollection(lines, colors=colors, linewidths=widths, capstyle="butt", zorder=2)
 
 
