@@ -88,7 +88,8 @@ def test_a_table_by_state_is_relative_to_what_each_row_goes_around(load_text):
 
 
 def test_with_a_g_of_its_own_a_table_needs_no_units(load_text):
-    system = load_text("three.csv", "m,x,y\n3,1,3\n4,-2,-1\n5,1,-1\n", G=1)
+    with pytest.warns(UserWarning, match="no velocities"):
+        system = load_text("three.csv", "m,x,y\n3,1,3\n4,-2,-1\n5,1,-1\n", G=1)
     assert system.energy() == pytest.approx(-769 / 60)
 
 
@@ -200,11 +201,6 @@ def test_a_state_that_seems_to_count_from_the_origin_is_not_added_to_its_parents
     assert load_text("bodies.csv", table.format(1), G=1)["Moon"].position.x == 391
     with pytest.raises(ValueError, match='"Moon".*seem to count from the origin'):
         load_text("bodies.csv", table.format(391), G=1)
-
-
-def test_positions_with_no_velocities_get_a_warning(load_text):
-    with pytest.warns(UserWarning, match="no velocities"):
-        load_text("bodies.csv", "name,mass,x,y\nA,1,0,0\nB,1,2,0\n", G=1)
 
 
 def test_a_comma_after_groups_of_spaces_is_a_decimal_mark(load_text):

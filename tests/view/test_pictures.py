@@ -74,6 +74,10 @@ def test_a_quick_orbit_stays_round_in_a_long_run_of_few_samples():
     assert steps.sum() > 99 * math.tau
 
 
+def test_rounding_in_a_very_short_run_is_not_taken_for_bends():
+    assert len(traced(gv.solar_system(), 3).times) < 1000
+
+
 def test_a_comet_is_followed_closely_round_its_periapsis():
     picture = traced(star_with({"a": 1, "e": 0.999, "mean_anomaly": 180}), 3 * math.tau)
     x, y, _ = picture.curve(1, 0, tolerance=0.05).points.T

@@ -16,6 +16,7 @@ MOST_SYSTEMS = 12
 _MOST_PATHS, _PATHS_OF_A_SWARM = 200, 40
 _FEWEST_SAMPLES = 600
 _SPARE_SAMPLES = 3000
+_ROUNDING = 2e-15
 _USUAL_TAIL = 1000  # Points.
 _AIMED_BEND, _WORST_BEND, _DRAWN_BEND = 0.3, 1.3, 0.04  # Radians.
 
@@ -39,14 +40,16 @@ class Curve(NamedTuple):
         return Curve(self.times[start:stop], self.points[start:stop])
 
 
-def _bends(moved: Any, before: Any, after: Any, seconds: Any) -> tuple[Any, Any]:
+def _bends(moved: Any, before: Any, after: Any, seconds: Any, places: Any) -> tuple[Any, Any]:
     """The angle by which the pull turned between two samples, and how far that bent the path.
 
     Under a steady pull an object moves by the mean of its two velocities. What it misses that by
     is the same in any moving frame, and is large when whole orbits fall between the samples.
+    The rounding of its `places` is no miss, or a very short run would seem all bends.
     """
     missed, gained = moved - (before + after) * (seconds / 2.0), (after - before) * seconds
     miss = np.sqrt((missed * missed).sum(axis=-1))
+    miss = np.maximum(miss - _ROUNDING * np.abs(places).max(axis=-1, initial=0.0), 0.0)
     scale = np.sqrt((gained * gained + 1e-10 * moved * moved).sum(axis=-1))
     return 12.0 * miss / (scale + miss + 1e-300), miss
 
@@ -88,7 +91,8 @@ class Trace(Recorder):
         if self._samples and time > self._samples[-1].time:
             last = self._samples[-1]
             moved, seconds = frame.positions - last.positions, time - last.time
-            bend = _bends(moved, last.velocities, frame.velocities, seconds)[0].max(initial=0.0)
+            bends, _ = _bends(moved, last.velocities, frame.velocities, seconds, last.positions)
+            bend = bends.max(initial=0.0)
             step = seconds * _AIMED_BEND / max(bend, _AIMED_BEND / 2.0)
         if not self._samples or time > self._samples[-1].time:
             self._samples.append(frame)
@@ -121,7 +125,7 @@ class Trace(Recorder):
         lived = self._lifetimes[np.searchsorted(self.rows, row)]
         places, paces, times = places[: lived or 1], paces[: lived or 1], self.times[: lived or 1]
         moved, seconds = np.diff(places, axis=0), np.diff(times)[:, None]
-        bend, miss = _bends(moved, paces[:-1], paces[1:], seconds)
+        bend, miss = _bends(moved, paces[:-1], paces[1:], seconds, self.samples(row)[: len(moved)])
         # A cubic would overshoot a bounce or a burn, so a lone kink gets a straight line.
         smooth = bend < _WORST_BEND
         runs = np.convolve(np.pad(~smooth, 1), np.ones(3), "valid")[: len(smooth)] > 1.0

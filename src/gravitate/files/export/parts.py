@@ -9,6 +9,7 @@ import numpy as np
 
 from gravitate.core.arrays import Floats2D
 from gravitate.core.clock import Event
+from gravitate.core.readonly import read_only
 from gravitate.core.vectors import IDENTITY
 from gravitate.system import RidingWorld, System
 from gravitate.world import World
@@ -130,7 +131,7 @@ def in_frame_of_system(event: Event, now: float) -> Event:
     if not isinstance(world, RidingWorld) or (origin := world.at) is None:
         return event
     place = origin.position - origin.velocity * (now - event.time)
-    return dataclasses.replace(event, position=event.position + place)
+    return dataclasses.replace(event, position=read_only(event.position + place))
 
 
 def parts_of(owner: World | System) -> list[Part]:
