@@ -104,7 +104,7 @@ def test_a_body_still_in_space_circles_a_habitat_and_gains_no_speed(world, optio
     # A Bullet velocity is the mean over the last step.
     back = turn * DT / 2
     path = add(world, (10, 0, 0), (10 * turn * math.sin(back), -10 * turn * math.cos(back), 0))
-    for _ in range(round(10 / options[0])):
+    for _ in range(round(60 / options[0])):
         panda.apply(habitat, world, *options)
         world.do_physics(*options)
     assert path.get_pos().length() == pytest.approx(10, rel=0.01)

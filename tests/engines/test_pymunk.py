@@ -115,10 +115,10 @@ def test_a_body_still_in_space_circles_a_habitat_and_gains_no_speed():
     turn = math.sqrt(10 / 20)
     # A pymunk velocity is the mean over the coming step.
     body = add(space, (10, 0), pymunk.Vec2d(0, -10 * turn).rotated(-turn * DT / 2))
-    for _ in range(600):
+    for _ in range(3600):
         step(space, habitat, DT)
-    assert body.position.length == pytest.approx(10, rel=0.01)
-    assert body.velocity.length == pytest.approx(10 * turn, rel=0.01)
+    assert body.position.length == pytest.approx(10, rel=0.002)
+    assert body.velocity.length == pytest.approx(10 * turn, rel=0.002)
 
 
 def test_an_orbit_follows_a_moving_planet():

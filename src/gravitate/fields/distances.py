@@ -27,6 +27,7 @@ from gravitate.fields.tables import (
     Surface,
     SurfaceLanes,
 )
+from gravitate.fields.triangles import Tree
 
 TINY = 1e-150
 """A shorter vector has no direction, as its square underflows."""
@@ -86,7 +87,7 @@ def _from_core(form: Form, point: Vec) -> tuple[Real, Vec]:
 @kernel
 def other_shapes(fields: Fields, form: Form, point: Vec, smooth: bool) -> Surface:
     if form.kind >= WIRE:
-        return mesh_surface(fields, form, point, smooth)
+        return mesh_surface(Tree(fields.nodes, fields.blocks), form, point, smooth)
     distance, normal = _from_core(form, point)
     return Surface(distance, normal)
 

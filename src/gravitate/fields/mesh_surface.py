@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from gravitate.core.deferred import Deferred
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import lane
 from gravitate.core.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec, cross, dot, length, unit
-from gravitate.fields.tables import CONVEX_MESH, MESH, WIRE, Fields, Form, Surface
+from gravitate.fields.tables import CONVEX_MESH, MESH, WIRE, Form, Surface
 from gravitate.fields.triangles import Nearest, Tree, blended_normal, encloses, nearest
 
 # Shares of a mesh's radius: nearer than the first, rounding hides which side a point is on.
@@ -75,10 +76,10 @@ def _smoothed(tree: Tree, form: Form, found: Nearest, point: Vec, away: Vec, ins
     return _full_strength(far + (near - far) * share)
 
 
-@kernel
-def mesh_surface(fields: Fields, form: Form, point: Vec, smooth: bool) -> Surface:
+@Deferred  # Making a mesh or a wire readies it.
+def mesh_surface(trees: Tree, form: Form, point: Vec, smooth: bool) -> Surface:
     """The signed distance to the triangles themselves, before any `rounding`."""
-    tree = Tree(fields.nodes[form.first_node :], fields.blocks[form.first_block :])
+    tree = Tree(trees.nodes[form.first_node :], trees.blocks[form.first_block :])
     found = nearest(tree, point, -1)
     distance, inside = length(found.gap), False
     if distance <= _TOUCHING * form.size.x:

@@ -15,6 +15,7 @@ from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import ZERO, Vec
 from gravitate.fields import drawing, mesh_files, tree
 from gravitate.fields.calls import Array
+from gravitate.fields.mesh_surface import mesh_surface
 from gravitate.fields.polygons import split_quads
 from gravitate.fields.repair import Indices, dots, repaired
 from gravitate.fields.shape import Shape, Triangles
@@ -76,6 +77,7 @@ class Pieces(Shape):
     def _build(
         self, kind: int, corners: Array, normals: Array, closed: Array, grown: float
     ) -> None:
+        mesh_surface.ready()
         self._built = tree.built(corners, normals, closed)
         self._bounds = np.array(
             [corners.min(axis=(0, 1)) - grown, corners.max(axis=(0, 1)) + grown]

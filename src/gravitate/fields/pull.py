@@ -206,15 +206,28 @@ def acceleration(pull: Pull, velocity: Vec) -> Vec:
 
 
 @formula
-def kicked(fields: Fields, pull: Pull, velocity: Vec, seconds: float) -> Vec:
-    """A velocity after a pull has acted. Coriolis is a Boris rotation, which keeps the speed."""
+def kicked_by_halves(
+    fields: Fields, pull: Pull, velocity: Vec, seconds: float, halves: int
+) -> Vec:
+    """A velocity after a pull has acted for one or both halves of a step of `seconds`.
+
+    Coriolis is a Boris rotation for each half. Only with exactly two a step does it balance the
+    centrifugal pull, so that what hangs still outside a habitat keeps its distance from the axis.
+    """
     if not fields.turning:
-        return velocity + pull.steady * seconds
-    half_kick = (pull.steady + pull.drift) * (0.5 * seconds)
-    turn = pull.twist * (0.5 * seconds)
-    before = velocity + half_kick
-    swept = cross(before + cross(before, turn), turn) * (2.0 / (1.0 + dot(turn, turn)))
-    return before + swept + half_kick
+        return velocity + pull.steady * (0.5 * halves * seconds)
+    push, turn = (pull.steady + pull.drift) * (0.25 * seconds), pull.twist * (0.25 * seconds)
+    scale = 2.0 / (1.0 + dot(turn, turn))
+    for _ in range(halves):
+        before = velocity + push
+        velocity = before + cross(before + cross(before, turn), turn) * scale + push
+    return velocity
+
+
+@formula
+def kicked(fields: Fields, pull: Pull, velocity: Vec, seconds: float) -> Vec:
+    """A velocity after a pull has acted for a whole step."""
+    return kicked_by_halves(fields, pull, velocity, seconds, 2)
 
 
 @kernel

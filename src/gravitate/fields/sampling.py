@@ -14,7 +14,7 @@ from gravitate.fields.distances import surface
 from gravitate.fields.pull import (
     STEADY,
     acceleration,
-    kicked,
+    kicked_by_halves,
     part_at,
     part_at_lanes,
     pull_at,
@@ -110,7 +110,7 @@ def _stepped(
         if not all_lanes(_is_sound(position) & _is_sound(velocity)):
             break
         pull = pull_of(fields, position, time + kick * dt)
-        velocity = kicked(fields, pull, velocity, dt if euler else 0.5 * dt)
+        velocity = kicked_by_halves(fields, pull, velocity, dt, 2 if euler else 1)
         velocity = Vec(velocity.x, velocity.y, velocity.z * (0.0 if flat else 1.0))
         if kick == 0:
             position += velocity * dt
