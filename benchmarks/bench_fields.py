@@ -66,7 +66,7 @@ def nearest_on_a_mesh():
     )
     np.testing.assert_allclose(np.abs(mesh.distance(points)), found[0], atol=1e-5)
     work = "Nearest point on a 20,480-face mesh, for 10,000 points near it"
-    yield Comparison(work, "trimesh's closest_point", *times, 50, "ours also finds the side")
+    yield Comparison(work, "trimesh's closest_point", *times, 50)
     field = gv.Field(mesh)
     pull, build = race(lambda: field.at(points), lambda: gv.Mesh(vertices, faces), rounds=3)
     yield Figure("The smoothed pull of that mesh, at those points", duration(pull))

@@ -73,6 +73,22 @@ def test_a_concave_face_keeps_its_notch(load, outline, area, way):
         corners = np.roll(np.arange(len(outline)) + 1, first)[::way]
         mesh = load("floor.obj", f"{points}f {' '.join(map(str, corners))}".encode())
         assert trimesh.Trimesh(mesh.vertices, mesh.faces).area == pytest.approx(area)
+        for binary, faces in ((True, [corners]), (False, [corners]), (False, [corners, [1] * 3])):
+            mesh = load("floor.ply", ply([(x, 7, y) for x, y in outline], faces, binary))
+            assert trimesh.Trimesh(mesh.vertices, mesh.faces).area == pytest.approx(area)
+
+
+def ply(points, faces, binary):
+    """A PLY file, from faces whose corners count from 1."""
+    rows = [[len(face), *np.subtract(face, 1)] for face in faces]
+    header = (
+        f"ply\nformat {'binary_little_endian' if binary else 'ascii'} 1.0\n"
+        f"element vertex {len(points)}\nproperty float x\nproperty float y\nproperty float z\n"
+        f"element face {len(faces)}\nproperty list int int vertex_indices\nend_header\n"
+    ).encode()
+    if binary:
+        return header + np.array(points, "<f4").tobytes() + np.array(rows, "<i4").tobytes()
+    return header + "".join(" ".join(map(str, row)) + "\n" for row in [*points, *rows]).encode()
 
 
 DAMAGED = {

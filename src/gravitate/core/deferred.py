@@ -17,7 +17,7 @@ from gravitate.core.kernel import Kernel, P, R
 
 
 class Deferred(Generic[P, R]):
-    """A large helper that few programs reach. It is compiled once, and only by `ready`.
+    """A large helper that is compiled once, by `ready`, and not into each of its callers.
 
     Whatever makes the data that leads a kernel to it must call `ready` first.
     """

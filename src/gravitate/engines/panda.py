@@ -79,7 +79,7 @@ def _array(vectors: Iterable[Any]) -> Array:
 def place(node: Any, thing: Any, origin: Any = None) -> None:
     """Give a `NodePath` the position and rotation to draw a thing with, within its parent.
 
-    The thing is a ball, walker, camera, field, body or ship, or `world.smooth_pose(field)`. Its
+    The thing is a ball, walker, camera, field, body or ship, or a position and a rotation. Its
     position counts from `origin`, a thing or a point, which keeps far places free of jitter. In 2D
     the node keeps its z.
     """

@@ -44,9 +44,9 @@ def _rotation(thing: Any) -> Any:
 
 
 def _drawn(name: str, thing: Any) -> Any:
-    if isinstance(thing, Ball | Walker):
+    if isinstance(thing, Ball | Walker | Field):
         return thing.smooth_position, thing.smooth_rotation
-    if isinstance(thing, Camera | Field | Member):
+    if isinstance(thing, Camera | Member):
         return thing.position, _rotation(thing)
     if isinstance(thing, tuple) and len(thing) == 2 and hasattr(thing[0], "__len__"):
         return thing

@@ -1,20 +1,36 @@
-"""The masses and centres of gravity of a space's bodies, which `pymunk.batch` does not give.
+"""Reads all the bodies of a pymunk space at once, and adds to their forces.
 
-A game may change either at any time, and asking each body costs more than all the rest of a step.
-So they are read where Chipmunk keeps them. Nothing is written there.
+`pymunk.batch` gives no masses or centres of gravity, which a game may change at any time, and
+asking each body costs more than all the rest of a step. So it only lists the bodies, and their
+numbers are reached where Chipmunk keeps them. Only forces are written there.
 """
 
 from __future__ import annotations
 
 import functools
+import math
+import threading
 from typing import Any
 
 import numpy as np
 
 from gravitate.engines.loading import MENDS, engine
+from gravitate.fields.calls import Array
 
-_MASS, _CENTER = 2, 8  # In doubles, from the start of `struct cpBody` in chipmunk_structs.h.
-_COLUMNS = np.array([[_MASS], [_CENTER], [_CENTER + 1]])
+# In doubles, from the start of `struct cpBody` in chipmunk_structs.h.
+_MASS, _CENTER, _VELOCITY, _FORCE = 2, 8, 10, 12
+
+_thread = threading.local()
+
+
+def _listed(space: Any) -> bytes:
+    """The packed ids of a space's bodies."""
+    batch = engine("pymunk.batch")
+    if not hasattr(_thread, "buffer"):
+        _thread.buffer = batch.Buffer()  # pymunk never frees one, so it is kept.
+    _thread.buffer.clear()
+    batch.get_space_bodies(space, batch.BodyFields.BODY_ID, _thread.buffer)
+    return _thread.buffer.int_buf()[:]
 
 
 def _address(body: Any) -> int:
@@ -22,11 +38,19 @@ def _address(body: Any) -> int:
 
 
 def _locate(addresses: Any) -> tuple[Any, Any]:
-    """Doubles that span some bodies, and the indices in them that are safe and wanted."""
+    """The memory that spans some bodies, and where each starts in it.
+
+    It reads as a complex number at every double: NumPy gathers those far faster than rows of two.
+    """
     ffi, first = engine("pymunk._chipmunk_cffi").ffi, int(addresses.min())
-    indices = (addresses - first) // 8 + _COLUMNS
-    span = ffi.buffer(ffi.cast("double *", first), 8 * (int(indices.max()) + 1))
-    return np.frombuffer(memoryview(span).toreadonly()), indices
+    starts = (addresses - first) // 8
+    count = int(starts.max()) + _FORCE + 1
+    span = ffi.buffer(ffi.cast("double *", first), 8 * (count + 1))
+    return np.ndarray(count, np.complex128, span, strides=(8,)), starts
+
+
+def _rows(pairs: Any) -> Array:
+    return pairs.view(np.float64).reshape(-1, 2)
 
 
 @functools.cache
@@ -34,15 +58,17 @@ def _require_known_layout() -> None:
     pymunk = engine("pymunk")
     probe = pymunk.Body(3.0, 5.0)
     probe.center_of_gravity, probe.position = (7.0, 11.0), (100.0, 200.0)
-    doubles, indices = _locate(np.array([_address(probe)]))
-    if doubles[indices[:, 0]].tolist() != [3.0, 107.0, 211.0]:
+    probe.velocity, probe.force = (13.0, 17.0), (19.0, 23.0)
+    pairs, _ = _locate(np.array([_address(probe)]))
+    found = [pairs[_MASS].real, *pairs[[_CENTER, _VELOCITY, _FORCE]]]
+    if found != [3.0, 107 + 211j, 13 + 17j, 19 + 23j]:
         raise ImportError(f"pymunk {pymunk.version} is not supported. {MENDS['pymunk']}")
 
 
 class Bodies:
     """The bodies of one space, in the order that `pymunk.batch` last listed them."""
 
-    __slots__ = ("_addresses", "_doubles", "_ids", "_indices", "_known")
+    __slots__ = ("_addresses", "_ids", "_known", "_pairs", "_starts")
 
     def __init__(self) -> None:
         _require_known_layout()
@@ -50,16 +76,25 @@ class Bodies:
         # Holding a body keeps its memory alive, and its id from going to another.
         self._known: dict[int, tuple[Any, int]] = {}
 
-    def read(self, space: Any, ids: bytes) -> Any:
-        """The masses, and the x and the y of the centres, of the bodies with these packed ids.
+    def follow(self, space: Any) -> bool:
+        """Catch up with added and removed bodies, and tell whether there are any."""
+        ids = _listed(space)
+        if ids and ids != self._ids:
+            self._update(space, ids)
+        return bool(ids)
 
-        A static or kinematic body's mass is infinite.
-        """
-        if ids != self._ids:
-            self._follow(space, ids)
-        return self._doubles[self._indices]
+    def motion(self) -> tuple[Array, Array]:
+        """Their centres of gravity, and their velocities."""
+        pairs, starts = self._pairs, self._starts
+        return _rows(pairs[_CENTER:][starts]), _rows(pairs[_VELOCITY:][starts])
 
-    def _follow(self, space: Any, ids: bytes) -> None:
+    def accelerate(self, pulls: Array) -> None:
+        """Add the force that gives each dynamic body its row of accelerations."""
+        masses = self._pairs.real[_MASS:][self._starts]
+        masses[masses == math.inf] = 0.0  # A static or a kinematic body's.
+        self._pairs[_FORCE:][self._starts] += pulls.view(np.complex128)[:, 0] * masses
+
+    def _update(self, space: Any, ids: bytes) -> None:
         """Bring the rows that differ up to date. Adding or removing a body changes one or two."""
         old, new = np.frombuffer(self._ids, np.uintp), np.frombuffer(ids, np.uintp)
         shared = min(len(old), len(new))
@@ -76,7 +111,7 @@ class Bodies:
             missing.discard(body.id)
         addresses = np.resize(self._addresses, len(new))
         addresses[rows] = [known[key][1] for key in arrived]
-        doubles, indices = _locate(addresses)
-        self._ids, self._addresses, self._doubles, self._indices = ids, addresses, doubles, indices
+        pairs, starts = _locate(addresses)
+        self._ids, self._addresses, self._pairs, self._starts = ids, addresses, pairs, starts
         for gone in {*old[moved].tolist(), *old[shared:].tolist()}.difference(arrived):
             del known[gone]

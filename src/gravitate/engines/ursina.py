@@ -21,7 +21,7 @@ __all__ = ["mesh", "place", "swap"]
 def place(entity: Any, thing: Any, origin: Any = None) -> None:
     """Give an `Entity` the position and rotation to draw a thing with, within its parent.
 
-    The thing is a ball, walker, camera, field, body or ship, or `world.smooth_pose(field)`. Its
+    The thing is a ball, walker, camera, field, body or ship, or a position and a rotation. Its
     position counts from `origin`, a thing or a point in Gravitate's axes. In 2D, x and y are
     the screen's, and the entity keeps its z.
     """

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any
@@ -14,7 +15,9 @@ from gravitate.core import checks
 from gravitate.core.arrays import Table
 from gravitate.core.lanes import WIDTH
 from gravitate.core.threads import parallel
-from gravitate.fields.sampling import measure_many, sample_many
+from gravitate.fields import index
+from gravitate.fields.pull import part_at
+from gravitate.fields.sampling import measure_many, sample_many, sample_one, step_many, step_one
 from gravitate.fields.tables import Block, FieldRow, Fields, Node
 
 Array = NDArray[np.float64]
@@ -23,6 +26,14 @@ NO_CUTS, NO_MASKS = np.zeros((0, 0)), np.zeros((0, 0), np.int64)
 NO_NODES, NO_BLOCKS = Node.table(0), Block.table(0)
 _NO_VELOCITIES = np.zeros((0, 3))
 _QUICK_ROWS = (float, int, tuple, list, np.ndarray, bytes, str, dict, set)
+
+
+@functools.cache
+def ready() -> None:
+    """Load all that fields may call, so that no frame compiles."""
+    samplers: tuple[Any, ...] = (sample_one, sample_many, step_one, step_many, measure_many)
+    for kernel in (part_at, index.refile, *samplers):
+        kernel.ready()
 
 
 def alone(row: Table[FieldRow], nodes: Table[Node], blocks: Table[Block], turning: bool) -> Fields:

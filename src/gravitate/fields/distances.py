@@ -42,7 +42,7 @@ def _divided(a: Vec, divisor: Real) -> Vec:
 
 
 @formula
-def _from_centre(point: Vec) -> tuple[Real, Vec]:
+def from_centre(point: Vec) -> tuple[Real, Vec]:
     distance = length(point)
     return distance, where(distance > TINY, _divided(point, distance), X_AXIS)
 
@@ -72,13 +72,13 @@ def _from_core(form: Form, point: Vec) -> tuple[Real, Vec]:
     if form.kind == BOX:
         return _from_box(point, size)
     if form.kind == CAPSULE:
-        return _from_centre(Vec(point.x, point.y, point.z - min(max(point.z, -size.z), size.z)))
+        return from_centre(Vec(point.x, point.y, point.z - min(max(point.z, -size.z), size.z)))
     if form.kind == SPHERE:
-        return _from_centre(point)
+        return from_centre(point)
     # The rest are a circle or a rectangle, swept about z.
-    radius, outward = _from_centre(Vec(point.x, point.y, 0.0))
+    radius, outward = from_centre(Vec(point.x, point.y, 0.0))
     if form.kind == TORUS:
-        distance, normal = _from_centre(Vec(radius - size.x, 0.0, point.z))
+        distance, normal = from_centre(Vec(radius - size.x, 0.0, point.z))
     else:
         distance, normal = _from_box(Vec(radius, 0.0, point.z), Vec(size.x, math.inf, size.z))
     return distance, Vec(outward.x * normal.x, outward.y * normal.x, normal.z)
@@ -95,10 +95,11 @@ def other_shapes(fields: Fields, form: Form, point: Vec, smooth: bool) -> Surfac
 @kernel
 def other_shapes_lanes(fields: Fields, form: Form, points: VecLanes, smooth: bool) -> SurfaceLanes:
     if form.kind >= WIRE:  # A mesh spends its lanes on triangles.
-        a = other_shapes(fields, form, lane(points, 0), smooth)
-        b = other_shapes(fields, form, lane(points, 1), smooth)
-        c = other_shapes(fields, form, lane(points, 2), smooth)
-        d = other_shapes(fields, form, lane(points, 3), smooth)
+        trees = Tree(fields.nodes, fields.blocks)
+        a = mesh_surface(trees, form, lane(points, 0), smooth)
+        b = mesh_surface(trees, form, lane(points, 1), smooth)
+        c = mesh_surface(trees, form, lane(points, 2), smooth)
+        d = mesh_surface(trees, form, lane(points, 3), smooth)
         return SurfaceLanes(
             lanes_of(a.distance, b.distance, c.distance, d.distance),
             lanes_of(a.normal, b.normal, c.normal, d.normal),
@@ -117,7 +118,7 @@ def from_shape(
     most games ask about most, is inlined.
     """
     if form.kind == SPHERE:
-        distance, normal = _from_centre(point)
+        distance, normal = from_centre(point)
     else:
         distance, normal = others(fields, form, point, smooth)
     return distance - form.rounding, normal

@@ -159,6 +159,21 @@ class Field(Handle, Source):
     )
     spin = _pose_part("spin", checks.spin, "Degrees a second about x, y and z, or one about z.")
 
+    def _smooth_pose(self) -> tuple[Vector, Vector]:
+        self._row()
+        world = self._owner.world()
+        return (self.position, self.rotation) if world is None else world.smooth_pose(self)
+
+    @property
+    def smooth_position(self) -> Vector:
+        """Where to draw it beside its World's balls and walkers, in game units."""
+        return self._smooth_pose()[0]
+
+    @property
+    def smooth_rotation(self) -> Vector:
+        """The quaternion to draw it with, which goes with `smooth_position`."""
+        return self._smooth_pose()[1]
+
     @property
     def shape(self) -> Shape | None:
         """Its geometry, in its own frame. A Uniform has None."""

@@ -9,7 +9,7 @@ from gravitate.core import checks
 from gravitate.core.handles import GONE, row_of
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.state import State, Stateful
-from gravitate.fields import index, state, stepping
+from gravitate.fields import state, stepping
 from gravitate.fields.field import Field, FieldT
 from gravitate.fields.presets import PRESETS
 from gravitate.fields.source import Source
@@ -54,10 +54,6 @@ class Gravity(Stateful, Source):
 
     def _own_tables(self) -> Fields:
         return self._owner.tables()
-
-    def _ready(self) -> None:
-        """Load what adding or moving fields may call, so that no frame compiles."""
-        index.refile.ready()
 
     def _field(self, row: int) -> Field:
         """The handle for a row."""

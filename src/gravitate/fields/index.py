@@ -11,8 +11,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
+from gravitate.core.bits import trailing_zeros
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Quat, Vec
 from gravitate.fields.poses import is_zero, position_at

@@ -13,7 +13,7 @@ import numpy as np
 from gravitate.core import checks
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import ZERO, Vec
-from gravitate.fields import drawing, mesh_files, tree
+from gravitate.fields import calls, drawing, mesh_files, tree
 from gravitate.fields.calls import Array
 from gravitate.fields.mesh_surface import mesh_surface
 from gravitate.fields.polygons import split_quads
@@ -158,7 +158,7 @@ class Mesh(Pieces):
     over about `smoothing` game units: by default half a typical edge, and at most 5% of the whole.
     """
 
-    __slots__ = ("_closed",)
+    __slots__ = ("_closed", "_sheet")
 
     def __init__(self, vertices: Any, faces: Any, smoothing: float | None = None) -> None:
         self._vertices = _vertices("vertices", vertices)
@@ -176,6 +176,7 @@ class Mesh(Pieces):
         self._smoothing = checks.non_negative("smoothing", smoothing)
         kind = CONVEX_MESH if mesh.convex else MESH if mesh.closed.any() else OPEN_MESH
         self._build(kind, corners, mesh.normals, mesh.closed.astype(np.float64), 0.0)
+        self._sheet = self._tables_for((OPEN_MESH, *self._form()[1:]))
 
     @classmethod
     def load(
@@ -221,6 +222,10 @@ class Mesh(Pieces):
         if self._closed and self._depth is None:
             self._depth = self._deepest()
         return self._depth
+
+    def nearest(self, point: Any) -> Array:
+        """The nearest point of the surface, to a point or to each of an array, in game units."""
+        return calls.nearest(self._sheet, 0.0, point)  # A sheet spares the search for the side.
 
     def _deepest(self) -> float:
         """Try a grid, and lines in from some faces for thin parts. Then climb from the best."""

@@ -5,10 +5,17 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
+from gravitate.core.deferred import Deferred
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import Real, VecLanes, all_lanes, any_lane, lane, lanes_of, where
 from gravitate.core.vectors import IDENTITY, Z_AXIS, ZERO, Vec, cross, dot, inverse, rotate
-from gravitate.fields.distances import TINY, from_shape, other_shapes, other_shapes_lanes
+from gravitate.fields.distances import (
+    TINY,
+    from_centre,
+    from_shape,
+    other_shapes,
+    other_shapes_lanes,
+)
 from gravitate.fields.index import Search, all_pulls, next_field, pulls_near
 from gravitate.fields.poses import (
     is_turned,
@@ -161,7 +168,7 @@ def _combined(
     return result
 
 
-@kernel
+@Deferred  # Six kernels call it. `calls.ready` readies it.
 def part_at(fields: Fields, point: Vec, time: float, part: int) -> Vec:
     search = pulls_near(fields, point, point, time, time)
     return _combined(fields, search, point, time, part, other_shapes)
@@ -177,6 +184,32 @@ def part_at_lanes(fields: Fields, points: VecLanes, time: float, part: int) -> V
             part_at(fields, lane(points, 3), time, part),
         )
     return _combined(fields, all_pulls(time), points, time, part, other_shapes_lanes)
+
+
+@formula
+def only_spheres_pull(fields: Fields) -> bool:
+    """Whether all that pulls is a sphere with no edge to its pull, and they simply add."""
+    for row in range(len(fields.rows)):
+        field = fields.rows[row]
+        if field.pulls and not (field.round and not field.bounded and field.priority == 0.0):
+            return False
+    return not fields.nearest
+
+
+@formula
+def pull_of_spheres(fields: Fields, points: VecLanes, time: float) -> VecLanes:
+    """The steady pull if `only_spheres_pull`, with the same bits and far fewer steps."""
+    nothing = summed = widened(ZERO, points.x)
+    for row in range(len(fields.rows)):
+        field = fields.rows[row]
+        if field.pulls:
+            local = points - position_at(field.motion, time)
+            distance, normal = from_centre(local)
+            pull = normal * (_strength(field, distance - field.shape.rounding) * -field.g)
+            summed += where(dot(local, local) > TINY * TINY, pull, nothing)
+    if len(fields.rows) > 1:
+        summed += widened(fields.rows[0].frame_pull, points.x)
+    return summed
 
 
 @formula
@@ -206,9 +239,7 @@ def acceleration(pull: Pull, velocity: Vec) -> Vec:
 
 
 @formula
-def kicked_by_halves(
-    fields: Fields, pull: Pull, velocity: Vec, seconds: float, halves: int
-) -> Vec:
+def kicked_by_halves(fields: Fields, pull: Pull, velocity: Vec, seconds: float, halves: int) -> Vec:
     """A velocity after a pull has acted for one or both halves of a step of `seconds`.
 
     Coriolis is a Boris rotation for each half. Only with exactly two a step does it balance the

@@ -15,10 +15,12 @@ from gravitate.fields.pull import (
     STEADY,
     acceleration,
     kicked_by_halves,
+    only_spheres_pull,
     part_at,
     part_at_lanes,
     pull_at,
     pull_at_lanes,
+    pull_of_spheres,
 )
 from gravitate.fields.tables import Fields
 
@@ -39,19 +41,19 @@ def _upward(pull: Vec) -> Vec:
 
 @formula
 def _read_four(points: InputFloats2D, row: int, last: int) -> VecLanes:
-    """Four rows, of which any past the last repeat it."""
-    return lanes_of(
-        read_point(points, row),
-        read_point(points, min(row + 1, last)),
-        read_point(points, min(row + 2, last)),
-        read_point(points, min(row + 3, last)),
-    )
+    """Four rows. Any past `row + last` repeat that one."""
+    a, b, c, d = row, row + min(1, last), row + min(2, last), row + min(3, last)
+    x = lanes_of(points[a, 0], points[b, 0], points[c, 0], points[d, 0])
+    y = lanes_of(points[a, 1], points[b, 1], points[c, 1], points[d, 1])
+    if points.shape[1] == 2:
+        return Vec(x, y, 0.0)
+    return Vec(x, y, lanes_of(points[a, 2], points[b, 2], points[c, 2], points[d, 2]))
 
 
 @formula
 def _write_four(points: Floats2D, row: int, last: int, values: VecLanes) -> None:
     for index in range(WIDTH):
-        if row + index <= last:
+        if index <= last:
             write_point(points, row + index, lane(values, index))
 
 
@@ -84,19 +86,27 @@ def sample_many(
     stop: int,
 ) -> bool:
     """`sample_one` for some rows. `velocities` may be empty."""
-    for row in range(start, stop, WIDTH):
-        four = _read_four(points, row, stop - 1)
+    rest = start = max(start, 0)  # Now LLVM knows that no index counts from the end.
+    if only_spheres_pull(fields):
+        rest = stop - (stop - start) % WIDTH
+        for row in range(start, rest, WIDTH):
+            four = _read_four(points, row, WIDTH - 1)
+            if not all_lanes(_is_sound(four)):
+                return False
+            _write_four(out, row, WIDTH - 1, pull_of_spheres(fields, four, time))
+    for row in range(rest, stop, WIDTH):
+        four = _read_four(points, row, stop - 1 - row)
         if not all_lanes(_is_sound(four)):
             return False
         if len(velocities) and fields.turning:
             pull = pull_at_lanes(fields, four, time)
-            result = acceleration(pull, _read_four(velocities, row, stop - 1))
+            result = acceleration(pull, _read_four(velocities, row, stop - 1 - row))
         else:
             result = part_at_lanes(fields, four, time, STEADY)
-        _write_four(out, row, stop - 1, result)
+        _write_four(out, row, stop - 1 - row, result)
     # In the loop above, LLVM would do these divisions whether or not they are wanted.
     for row in range(start, stop if upward else start, WIDTH):
-        _write_four(out, row, stop - 1, _upward(_read_four(out, row, stop - 1)))
+        _write_four(out, row, stop - 1 - row, _upward(_read_four(out, row, stop - 1 - row)))
     return True
 
 
@@ -131,8 +141,9 @@ def step_many(
     stop: int,
 ) -> bool:
     """Step some rows. It is False if any number, given or found, is not finite."""
-    last, flat = stop - 1, positions.shape[1] == 2
+    flat = positions.shape[1] == 2
     for row in range(start, stop, WIDTH):
+        last = stop - 1 - row
         four = _read_four(positions, row, last), _read_four(velocities, row, last)
         position, velocity, sound = _stepped(fields, time, dt, euler, flat, four, pull_at_lanes)
         if not sound:

@@ -57,12 +57,14 @@ class Shape(ABC):
         return calls.NO_NODES, calls.NO_BLOCKS
 
     def _alone(self) -> Fields:
-        if self._tables is None:
-            row = FieldRow.table(1)
-            row["motion"], row["shape"] = (ZERO, ZERO, IDENTITY, ZERO, 0.0), self._form()
-            row["round"] = True  # It is never turned.
-            self._tables = calls.alone(row, *self._tree(), False)
+        self._tables = self._tables or self._tables_for(self._form())
         return self._tables
+
+    def _tables_for(self, form: tuple[Any, ...]) -> Fields:
+        row = FieldRow.table(1)
+        row["motion"], row["shape"] = (ZERO, ZERO, IDENTITY, ZERO, 0.0), form
+        row["round"] = True  # It is never turned.
+        return calls.alone(row, *self._tree(), False)
 
     @property
     def depth(self) -> float | None:

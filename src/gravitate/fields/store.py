@@ -10,12 +10,12 @@ import numpy as np
 
 from gravitate.core.arrays import Table, with_room
 from gravitate.core.handles import Handle, Roster
-from gravitate.core.vectors import Quat, Vec
+from gravitate.core.vectors import Quat, Vec, rotate
 from gravitate.fields import calls, index
 from gravitate.fields.library import EMPTY_LIBRARY, Library
 from gravitate.fields.poses import position_at, spun_to
 from gravitate.fields.settings import HABITAT, UNIFORM, Settings, row_for
-from gravitate.fields.tables import WIRE, FieldRow, Fields, Motion
+from gravitate.fields.tables import PLANE, WIRE, FieldRow, Fields, Motion
 
 MOST_UNINDEXED = 12
 """Up to this many fields, looking at each is quicker than the index."""
@@ -43,10 +43,11 @@ class FieldStore:
     __slots__ = (
         *("_floats", "_renew_at", "_rows", "_spare_rows", "current", "dimensions", "library"),
         *("listener", "metre", "mover", "nearest", "private", "roster", "settings", "time"),
-        "version",
+        *("version", "world"),
     )
 
     def __init__(self, private: bool = False) -> None:
+        calls.ready()
         self.private = private
         self.roster = Roster()
         self.settings: list[Settings] = []
@@ -60,6 +61,8 @@ class FieldStore:
         """Hears ("add", row) after the fact, and before it "remove", "move", "edit" or "all"."""
         self.mover: Callable[[int, str, Any], bool] | None = None
         """Is offered each `move`, and tells whether it has dealt with that itself."""
+        self.world: Callable[[], Any] = lambda: None
+        """A weak reference to the World that owns it, if one does."""
         self.current: Fields | None = None
         self._renew_at = math.inf
         self.use(_NO_ROWS, 0)
@@ -129,8 +132,14 @@ class FieldStore:
             raise ValueError("In 2D a field's position and velocity must have no z. Drop it.")
         if movement.spin.x != 0.0 or movement.spin.y != 0.0:
             raise ValueError("In 2D a field can only spin about z. Pass spin as one number.")
-        if settings.preset == UNIFORM and not any(settings.shape._core[:2]):
-            raise ValueError("In 2D a Uniform cannot pull along z. Pass direction=(0, -1).")
+        if settings.shape._kind == PLANE:
+            up = rotate(movement.rotation, settings.shape._core)
+            if max(abs(up.x), abs(up.y)) < 1e-9:
+                raise ValueError(
+                    "In 2D a Uniform cannot pull along z. Pass direction=(0, -1)."
+                    if settings.preset == UNIFORM
+                    else "In 2D a Plane cannot face along z. Pass Plane(up=(0, 1))."
+                )
 
     def append(
         self, handle: Handle, settings: Settings, movement: Movement, name: str | None

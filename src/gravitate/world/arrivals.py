@@ -11,6 +11,7 @@ from gravitate.fields.tables import NONE
 from gravitate.world import ball, balls, walker
 from gravitate.world.ball import Ball
 from gravitate.world.balls import Balls
+from gravitate.world.departures import forget_empty_groups
 from gravitate.world.herd import Herd
 from gravitate.world.upright import swung, usual_axes
 from gravitate.world.walker import Walker
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from gravitate.world.world import World
 
 _BOUNCE, _FRICTION, _ROLLING_FRICTION = 0.3, 0.5, 0.02
+_SPARE_GROUPS = 64
 
 
 def _issue(world: World, name: str | None, count: int = 1) -> int:
@@ -111,11 +113,15 @@ def add_balls(
     speeds = balls.vectors(
         "velocities", ZERO if velocities is None else velocities, count, self.dimensions
     )
+    if len(self._groups) > 2 * self._engine.balls.count + _SPARE_GROUPS:
+        forget_empty_groups(self)
     _prepare_balls(self, count, {"position": places, "velocity": speeds, **values})
     serial = _issue(self, name, count + 1)  # The group's own comes first.
     self._groups[serial] = count
     self._engine.balls.admit(serial + 1, count)
-    return self._handle(Balls, serial)
+    group = self._handle(Balls, serial)
+    group._removed = False
+    return group
 
 
 def add_walker(

@@ -111,7 +111,15 @@ class Ball(Thing):
     @property
     def angle(self) -> float:
         """How far it has turned about z: degrees from -180 to 180, anticlockwise on a 2D screen."""
-        _, _, z, w = self._rotation(False).tolist()
+        return self._angle(False)
+
+    @property
+    def smooth_angle(self) -> float:
+        """The `angle` to draw it with, in degrees."""
+        return self._angle(True)
+
+    def _angle(self, smooth: bool) -> float:
+        _, _, z, w = self._rotation(smooth).tolist()
         degrees = math.remainder(math.degrees(2.0 * math.atan2(z, w)), 360.0)
         return 0.0 - degrees if self._owner.y_down else degrees
 

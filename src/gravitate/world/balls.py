@@ -73,8 +73,9 @@ class Balls(Handle):
     has a row a ball, in game units, and can be set to one value for all.
     """
 
-    __slots__ = ()
+    __slots__ = ("_removed",)
     _owner: World
+    _removed: bool
 
     positions = _vector_column("positions", "position", "Their centres. Setting them teleports.")
     velocities = _vector_column("velocities", "velocity", "In game units a second.")
@@ -83,13 +84,18 @@ class Balls(Handle):
     masses = _number_column("mass", "Their masses.")
 
     def _locate(self) -> int:
-        return 0 if self._serial in self._owner._groups else GONE
+        if self._serial in self._owner._groups:
+            self._removed = False
+            return 0
+        # The world forgets a group that is empty and has no name. Its handle lives on.
+        forgotten = self._name is None and not self._removed and self._serial < self._roster._issued
+        return 0 if forgotten else GONE
 
     def _rows(self) -> slice:
         self._row()
         engine = self._owner._engine
         engine.refresh()
-        limits = (self._serial + 1, self._serial + 1 + self._owner._groups[self._serial])
+        limits = (self._serial + 1, self._serial + 1 + self._owner._groups.get(self._serial, 0))
         return slice(*engine.balls.serials[: engine.balls.count].searchsorted(limits).tolist())
 
     def _column(self, name: str) -> NDArray[Any]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from gravitate.core import checks
 from gravitate.core.handles import Handle
 from gravitate.core.interrupts import uninterrupted
@@ -37,6 +39,20 @@ def remove(self: World, thing: Any) -> None:
                 _take_out(self, item)
 
 
+def forget_empty_groups(world: World) -> None:
+    """Drop the groups that have no name and no ball left, which would otherwise pile up."""
+    engine, groups = world._engine, world._groups
+    if groups:
+        engine.refresh()
+        serials, counts = np.array(list(groups.items())).T
+        limits = engine.balls.serials[: engine.balls.count].searchsorted(
+            (serials + 1, serials + 1 + counts)
+        )
+        for serial in serials[limits[0] == limits[1]].tolist():
+            if engine.roster.name_of(serial) is None:
+                del groups[serial]
+
+
 def _take_out(self: World, item: Ball | Balls | Walker | Field) -> None:
     engine = self._engine
     if isinstance(item, Field):
@@ -47,9 +63,13 @@ def _take_out(self: World, item: Ball | Balls | Walker | Field) -> None:
         if isinstance(item, AllBalls):
             engine.roster.retire([*self._groups, *engine.balls.serials[rows].tolist()])
             self._groups.clear()
+            for handle in engine.roster._handles.values():
+                if isinstance(handle, Balls):
+                    handle._removed = True
         else:
             engine.roster.retire([item._serial])
-            del self._groups[item._serial]
+            self._groups.pop(item._serial, None)
+            item._removed = True
     else:
         item._herd.remove([item._row()])
         engine.roster.retire([item._serial])

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gravitate.core.arrays import Table
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import ZERO, Vec, dot, length, unit
+from gravitate.fields.index import next_field, solids_near
 from gravitate.fields.poses import is_zero, surface_velocity
 from gravitate.fields.tables import NONE, Fields
 from gravitate.world.contact import (
@@ -22,9 +23,11 @@ from gravitate.world.contact import (
     sweep,
     tolerance,
 )
+from gravitate.world.flight import spent_room
 from gravitate.world.tables import Plane, Rules, WalkerRow
 
 _MOST_SLIDES = 5
+_EVEN = 1e-3  # Of the radius for a gap, and of a cosine for a bend.
 _JAMMED = 0.05  # Of the radius. An overlap this deep, that pushing cannot mend, is a jam.
 
 
@@ -87,6 +90,31 @@ def _block(stance: Stance, count: int, touch: Touch, walking: bool) -> int:
         if rise >= 0.0:
             return count
     return add_plane(planes, count, touch.field, touch.normal, ZERO)
+
+
+@kernel
+def stride(fields: Fields, stance: Stance, start: Vec, end: Vec, begin: float) -> Footing:
+    """The footing after a step on even, convex ground with nothing else near, or else none.
+
+    Most steps are such, and this spares them the sweeps of `slide` and `find_floor`.
+    """
+    rules, walker, probe, time = stance.rules, stance.walker, stance.probe, stance.time
+    missed = Footing(start, NONE, ZERO)
+    if not fields.rows[walker.ground].convex or not fields.rows[walker.ground].solid:
+        return missed
+    _, gap, normal = gap_to(fields, rules, walker.ground, end, probe, time)
+    rise = dot(normal, walker.level)
+    even = abs(gap) <= _EVEN * walker.radius and dot(normal, walker.ground_normal) >= 1.0 - _EVEN
+    if not (even and rise >= max(stance.steepest, 0.5) and dot(normal, walker.up) > 0.0):
+        return missed
+    clear = spent_room(start, end, rules.pace * rules.tick) + 0.1 * walker.radius
+    search = solids_near(fields, end, end + probe.axis, probe.radius + clear, begin, time)
+    row = next_field(fields, search, NONE)
+    while row != NONE:
+        if row != walker.ground and gap_to(fields, rules, row, end, probe, time).amount < clear:
+            return missed
+        row = next_field(fields, search, row)
+    return Footing(end - walker.level * (gap / rise), walker.ground, normal)
 
 
 @kernel

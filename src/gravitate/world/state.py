@@ -10,6 +10,7 @@ from gravitate.core import checks
 from gravitate.core.state import State
 from gravitate.fields.tables import NONE
 from gravitate.world import ball, walker
+from gravitate.world.departures import forget_empty_groups
 from gravitate.world.engine import Mutual
 from gravitate.world.tables import AWAKE, MOST_TICKS, NEVER, ticks_in
 from gravitate.world.thing import Check
@@ -24,6 +25,7 @@ _LARGEST_REACHED = 1e140  # Play can take a number past the limit on input.
 def state_of(world: World) -> State:
     engine = world._engine
     engine.refresh()
+    forget_empty_groups(world)
     attraction = (0.0, 0.0, 0.0, 0.0) if engine.mutual is None else (1.0, *engine.mutual)
     return {
         "options": np.array([world._time, engine.ticks, engine.tick, world._y_down, *attraction]),

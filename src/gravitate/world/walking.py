@@ -19,7 +19,7 @@ from gravitate.world.contact import Probe, confined, sweep, tolerance
 from gravitate.world.flight import tamed
 from gravitate.world.leaping import jump_speed, leap
 from gravitate.world.posture import capsule, limited, right_itself, steepest, weight, wished
-from gravitate.world.sliding import Footing, Stance, across, climb, find_floor, slide
+from gravitate.world.sliding import Footing, Stance, across, climb, find_floor, slide, stride
 from gravitate.world.tables import IMPACT, LIFTOFF, Plane, Rules, Track, WalkerRow
 from gravitate.world.upright import swing
 from gravitate.world.watching import Log, note
@@ -57,6 +57,10 @@ def _walk(
         extra = dot(walker.level - level, step) * walker.radius / dot(step, step)
         step *= 1.0 + min(max(extra, -0.25), 0.25)
     stance = Stance(rules, walker, planes, capsule(walker), time, steepest(walker))
+    found = stride(fields, stance, start, carried + step, tick * rules.tick)
+    if found.field != NONE:
+        walker.gait = swing(walker.gait, walker.ground_normal, found.normal)
+        return found
     slid = slide(fields, stance, start, carried + step, tick * rules.tick, walker.ground, ZERO)
     if slid.jammed:
         walker.up, walker.forward = up, forward

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
 from gravitate.core.arrays import Ints2D, Table
+from gravitate.core.bits import trailing_zeros
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Vec, length
 from gravitate.fields.index import next_field, pulls_near

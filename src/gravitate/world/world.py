@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -70,6 +71,7 @@ class World(Stateful):
                 "G, softening and accuracy are for balls that attract. Pass mutual=True."
             )
         self._engine = engine = Engine(Gravity(fields, metre, combine, dimensions))
+        engine.store.world = weakref.ref(self)
         self._groups: dict[int, int] = {}  # How many balls each `add_balls` added.
         self._time = 0.0
         for herd in (engine.balls, engine.walkers):
@@ -79,7 +81,6 @@ class World(Stateful):
 
     def _ready(self) -> None:
         """Load all that a frame may call, beyond what the engine holds."""
-        self.gravity._ready()
         cast.ready()
         reach_things.ready()
         read_rotations.ready()
@@ -89,6 +90,7 @@ class World(Stateful):
         gravity = Gravity.__new__(Gravity)
         gravity._set_up()
         self._engine = Engine(gravity)
+        gravity._owner.world = weakref.ref(self)
 
     def _state(self) -> State:
         return state.state_of(self)
