@@ -1,0 +1,1 @@
+"""Meshes and wires: reading them, mending them, and searching their trees."""

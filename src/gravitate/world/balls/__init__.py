@@ -1,0 +1,1 @@
+"""Ball and Balls, and the kernels that fly, bounce and roll them."""

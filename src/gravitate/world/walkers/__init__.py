@@ -1,0 +1,1 @@
+"""The Walker, and the kernels that walk, slide and leap."""
