@@ -1,9 +1,12 @@
 """Balls, walkers and whole worlds, beside pymunk, Bullet, REBOUND and pytreegrav."""
 
+import collections
+import gc
 import itertools
 import time
 
 import numpy as np
+import psutil
 import pymunk
 import pytreegrav
 import rebound
@@ -152,8 +155,31 @@ def landing(rng):
     return Figure("The tick in which 10,000 balls land", duration(spent), len(events) == 10_000)
 
 
+def a_million_frames(rng):
+    """Balls come and go every ten frames, and a group, a walker and a field every hundred."""
+    world = gv.World([gv.Planet(5, spin=10)])
+    world.add_walker((5, 0, 0)).move(forward=1)
+    balls, others, memory = collections.deque(), [], []
+    for frame in range(1_000_000):
+        if frame % 10 == 0:
+            balls.append(world.add_ball((0, 0, 6), rng.normal(size=3), name=f"ball {frame}"))
+            if len(balls) > 4:
+                world.remove(balls.popleft())
+        if frame % 100 == 0:
+            world.remove(others)
+            crate = world.add_field(gv.Field(gv.Box((1, 1, 1)), position=(0, 9, 0), reach=2))
+            others = [crate, world.add_walker((0, 0, -5)), *world.add_balls([(0, 11, 0)] * 2)]
+        world.advance(TICK)
+        if frame in (99_999, 999_999):
+            gc.collect()
+            memory.append(psutil.Process().memory_info().rss)
+    growth = (memory[1] - memory[0]) / 2**20
+    work = "Memory gained over a world's million frames, with things coming and going"
+    return Figure(work, f"{growth:.2f} MiB after the first 100,000", growth < 1)
+
+
 def rows():
     rng = np.random.default_rng(1)
-    for row in (flying_balls, landing, walkers, rollback, belt, direct_sum):
+    for row in (flying_balls, landing, walkers, rollback, belt, direct_sum, a_million_frames):
         yield row(rng)
     yield from tree(rng)

@@ -173,3 +173,13 @@ def test_the_thread_count_changes_no_bit():
     alone = gravity.at(points)
     gv.set_threads(3)
     assert (gravity.at(points) == alone).all()
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_plain_spheres_pull_one_point_and_many_with_the_same_bits(dimensions):
+    moon = gv.Planet(1, g=-2, falloff="constant", position=(3, 0), velocity=(0, 1))
+    gravity = gv.Gravity([gv.Planet(2), gv.Field(gv.Box((1, 1)), g=0), moon])
+    gravity.time = 0.7
+    points = np.random.default_rng(0).normal(0, 3, (43, dimensions))
+    points[0] = 0
+    assert gravity.at(points).tobytes() == np.array(list(map(gravity.at, points))).tobytes()

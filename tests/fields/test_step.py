@@ -115,3 +115,13 @@ def test_one_object_and_many_are_stepped_with_the_same_bits(method):
     for position, velocity in zip(*apart, strict=True):
         gravity.step(position, velocity, 0.1, method)
     assert (apart == together).all()
+
+
+@pytest.mark.parametrize("method", ["verlet", "euler"])
+def test_what_hangs_still_outside_a_habitat_keeps_its_distance_from_the_axis(method):
+    gravity, rate = gv.Gravity([gv.Habitat(20, g=10)]), math.sqrt(10 / 20)
+    behind = rate / 120 if method == "euler" else 0  # Its velocity is that of half a step ago.
+    position, velocity = [10.0, 0.0], [10 * rate * math.sin(behind), -10 * rate * math.cos(behind)]
+    for _ in range(3600):
+        gravity.step(position, velocity, 1 / 60, method)
+    assert math.hypot(*position) == pytest.approx(10, rel=0.001)

@@ -140,3 +140,63 @@ def test_near_lists_things_by_the_distance_to_their_surfaces():
     hero = world.add_walker((0, 0, -4.8))
     assert world.near((0, 0, 0), 4.6) == [large, hero, far]
     assert world.near((0, 0, 0), 2.9) == [large]
+
+
+def test_emptied_groups_leave_no_state_behind_and_their_handles_still_work():
+    world = gv.World()
+    first = world.add_balls([(0, 0, 0)])
+    snapshot, sizes = world.copy(), set()
+    for _ in range(200):
+        world.remove(list(world.balls))
+        world.add_balls([(0, 0, 0), (1, 0, 0)])
+        sizes.add(len(gv.dumps(world)) // 100)
+    assert max(sizes) - min(sizes) <= 1
+    assert (first.alive, first.positions.shape) == (True, (0, 3))
+    world.remove(first)
+    assert not first.alive
+    world.restore(snapshot)
+    assert len(first) == 1
+
+
+def test_fields_and_balls_are_drawn_one_tick_behind():
+    world = gv.World(tick=0.1, dimensions=2)
+    lift = world.add_field(gv.Field(gv.Box((1, 1)), g=0, velocity=(2, 0), spin=40))
+    ball = world.add_ball((0, 50), spin=40)
+    world.advance(1.05)
+    assert lift.smooth_position == pytest.approx((2 * 0.95, 0))
+    assert lift.smooth_rotation == pytest.approx(ball.smooth_rotation)
+    assert (ball.angle, ball.smooth_angle) == pytest.approx((40, 40 * 0.95))
+    assert lift.copy().smooth_position == pytest.approx((2, 0, 0))
+
+
+def test_a_plane_that_faces_the_screen_is_refused_in_two_dimensions():
+    with pytest.raises(ValueError, match=r"Pass Plane\(up=\(0, 1\)\)"):
+        gv.World([gv.Field(gv.Plane())], dimensions=2)
+
+
+def test_a_ball_that_hangs_still_outside_a_habitat_keeps_its_distance_from_the_axis():
+    world = gv.World([gv.Habitat(20, g=10)], tick=1 / 60)
+    ball = world.add_ball((10, 0, 0), (0, -10 * np.sqrt(10 / 20), 0))
+    world.advance(60)
+    assert np.linalg.norm(ball.position) == pytest.approx(10, rel=0.001)
+
+
+def test_a_field_cannot_take_a_balls_name_by_way_of_the_gravity():
+    world = gv.World()
+    world.add_ball(name="pea")
+    with pytest.raises(ValueError, match='"pea" is taken'):
+        world.gravity.add(gv.Planet(1, name="pea"))
+
+
+def test_balls_meet_a_field_that_is_edited_each_frame_as_they_would_after_a_load():
+    world = gv.World([gv.Field(gv.Box((9, 2, 2)), g=1, reach=4, name="bar")])
+    world.add_balls(np.random.default_rng(0).uniform((8, -7, -7), (30, 7, 7), (200, 3)))
+    count = 0
+    for frame in range(60):
+        twin = gv.loads(gv.dumps(world))  # It has to measure every gap afresh.
+        for each in (world, twin):
+            each["bar"].position, each["bar"].g = (0.4 * frame, 0, 0), 1 + frame % 2
+            each["bar"].rotation = 50 * (frame // 20)
+        count += len(events := world.advance(1 / 60))
+        assert (len(twin.advance(1 / 60)), twin.checksum()) == (len(events), world.checksum())
+    assert count > 50

@@ -2,7 +2,7 @@
 
 from gravitate.fields.field import Field
 from gravitate.fields.gravity import Gravity
-from gravitate.fields.meshes import Mesh, Wire
+from gravitate.fields.mesh.shapes import Mesh, Wire
 from gravitate.fields.presets import Habitat, Hollow, Planet, Uniform
 from gravitate.fields.shape import Shape
 from gravitate.fields.shapes import Box, Capsule, Cylinder, Disk, Plane, Sphere, Torus

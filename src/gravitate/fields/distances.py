@@ -12,7 +12,8 @@ from typing import Any
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import Real, VecLanes, fma, lane, lanes_of, where
 from gravitate.core.vectors import X_AXIS, Y_AXIS, Z_AXIS, Vec, dot, inverse, length, rotate
-from gravitate.fields.mesh_surface import mesh_surface
+from gravitate.fields.mesh.searches import Tree
+from gravitate.fields.mesh.surface import mesh_surface
 from gravitate.fields.poses import is_turned, position_at, rotation_at, widened
 from gravitate.fields.tables import (
     BOX,
@@ -27,7 +28,6 @@ from gravitate.fields.tables import (
     Surface,
     SurfaceLanes,
 )
-from gravitate.fields.triangles import Tree
 
 TINY = 1e-150
 """A shorter vector has no direction, as its square underflows."""

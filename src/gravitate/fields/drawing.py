@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gravitate.core.vectors import Vec
 from gravitate.fields.calls import Array
-from gravitate.fields.repair import distinct
+from gravitate.fields.mesh.repair import distinct
 from gravitate.fields.shape import Triangles
 
 # Cosines: of a wire's turn, and of a face's tilt from its vertex's normal.

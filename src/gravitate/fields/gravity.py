@@ -78,6 +78,8 @@ class Gravity(Stateful, Source):
             if not field._owner.private or field in seen:
                 raise ValueError(f"{field._label()} already has an owner. Add its copy() instead.")
             store.roster.check_name(field.name)
+            if field.name in (store.world() or ()):
+                raise ValueError(f'The name "{field.name}" is taken in its World. Choose another.')
             if field.name is not None and field.name in seen:
                 raise ValueError(f'The name "{field.name}" is given to two fields. Change one.')
             store.check(field._settings(), field._owner.movement(row))

@@ -11,7 +11,7 @@ import numpy as np
 from gravitate.core.arrays import Table
 from gravitate.core.state import State
 from gravitate.fields.calls import NO_BLOCKS, NO_NODES
-from gravitate.fields.meshes import Pieces
+from gravitate.fields.mesh.shapes import Pieces
 from gravitate.fields.settings import Settings
 from gravitate.fields.tables import WIRE, FieldRow
 

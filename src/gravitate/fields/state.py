@@ -12,7 +12,7 @@ from gravitate.core import checks
 from gravitate.core.state import State
 from gravitate.core.vectors import Vec
 from gravitate.fields import settings, shapes
-from gravitate.fields.meshes import Mesh, Wire
+from gravitate.fields.mesh.shapes import Mesh, Wire
 from gravitate.fields.shape import Shape
 from gravitate.fields.store import FieldStore, Movement
 from gravitate.fields.tables import WIRE, FieldRow

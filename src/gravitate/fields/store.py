@@ -43,7 +43,7 @@ class FieldStore:
     __slots__ = (
         *("_floats", "_renew_at", "_rows", "_spare_rows", "current", "dimensions", "library"),
         *("listener", "metre", "mover", "nearest", "private", "roster", "settings", "time"),
-        *("version", "world"),
+        *("jumped", "version", "world"),
     )
 
     def __init__(self, private: bool = False) -> None:
@@ -57,6 +57,8 @@ class FieldStore:
         """The owner's clock, which it must keep set."""
         self.version = 0
         """Rises on every real change, and on a restore. It is not state."""
+        self.jumped = 0.0
+        """The most that changes have moved any surface or edge, until the owner zeroes it."""
         self.listener: Callable[[str, int], object] | None = None
         """Hears ("add", row) after the fact, and before it "remove", "move", "edit" or "all"."""
         self.mover: Callable[[int, str, Any], bool] | None = None
@@ -120,7 +122,8 @@ class FieldStore:
         fields = self.tables()
         return calls.alone(fields.rows[row : row + 1], fields.nodes, fields.blocks, fields.turning)
 
-    def _tell(self, change: str, row: int) -> None:
+    def _tell(self, change: str, row: int, jump: float = math.inf) -> None:
+        self.jumped += jump
         if self.listener is not None:
             self.listener(change, row)
 
@@ -166,7 +169,8 @@ class FieldStore:
             return
         movement = self.stored_movement(row)
         self.check(settings, movement)
-        self._tell("edit", row)
+        only_g = old.g and settings.g and settings == old._replace(g=settings.g)
+        self._tell("edit", row, 0.0 if only_g else math.inf)
         fields, rows = self.current, self._rows
         self.current = None
         linked = (
@@ -220,7 +224,8 @@ class FieldStore:
         self.check(self.settings[row], new)
         if self.mover is not None and self.mover(row, part, value):
             return
-        self._tell("move", row)
+        turned = part == "rotation" and not self._rows["round"][row]
+        self._tell("move", row, math.inf if turned else math.dist(new.position, now.position))
         self._floats[row, :_MOTION_FLOATS] = (
             *new.position,
             *new.velocity,

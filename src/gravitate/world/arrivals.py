@@ -8,13 +8,14 @@ from gravitate.core import checks
 from gravitate.core.checks import VectorLike
 from gravitate.core.vectors import IDENTITY, ZERO
 from gravitate.fields.tables import NONE
-from gravitate.world import ball, balls, walker
-from gravitate.world.ball import Ball
-from gravitate.world.balls import Balls
+from gravitate.world.balls import ball
+from gravitate.world.balls.ball import Ball
+from gravitate.world.balls.group import Balls, numbers, vectors
 from gravitate.world.departures import forget_empty_groups
 from gravitate.world.herd import Herd
-from gravitate.world.upright import swung, usual_axes
-from gravitate.world.walker import Walker
+from gravitate.world.walkers import walker
+from gravitate.world.walkers.upright import swung, usual_axes
+from gravitate.world.walkers.walker import Walker
 
 if TYPE_CHECKING:
     from gravitate.world.world import World
@@ -105,12 +106,12 @@ def add_balls(
     name: str | None = None,
 ) -> Balls:
     """Add a ball for each row of `positions`. The rest are one value for all, or one each."""
-    places = balls.vectors("positions", positions, None, self.dimensions)
+    places = vectors("positions", positions, None, self.dimensions)
     count = len(places)
     radius = ball.USUAL_RADIUS * self.units_per_meter if radius is None else radius
     given = zip(ball.SETTINGS, (radius, mass, bounce, friction, rolling_friction), strict=True)
-    values = {setting: balls.numbers(setting, value, count) for setting, value in given}
-    speeds = balls.vectors(
+    values = {setting: numbers(setting, value, count) for setting, value in given}
+    speeds = vectors(
         "velocities", ZERO if velocities is None else velocities, count, self.dimensions
     )
     if len(self._groups) > 2 * self._engine.balls.count + _SPARE_GROUPS:

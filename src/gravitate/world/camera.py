@@ -21,11 +21,17 @@ from gravitate.core.vectors import (
 )
 from gravitate.fields.poses import is_zero
 from gravitate.fields.tables import NONE
-from gravitate.world.ball import Ball
+from gravitate.world.balls.ball import Ball
 from gravitate.world.casting import cast
-from gravitate.world.sliding import across
-from gravitate.world.upright import angle_of, rotation_from, swung, turned_toward, usual_axes
-from gravitate.world.walker import Walker
+from gravitate.world.walkers.sliding import across
+from gravitate.world.walkers.upright import (
+    angle_of,
+    rotation_from,
+    swung,
+    turned_toward,
+    usual_axes,
+)
+from gravitate.world.walkers.walker import Walker
 
 _STEEPEST = 89.0
 

@@ -11,9 +11,9 @@ from gravitate.core import checks
 from gravitate.core.handles import Handle
 from gravitate.core.interrupts import uninterrupted
 from gravitate.fields import Field
-from gravitate.world.ball import Ball
-from gravitate.world.balls import AllBalls, Balls
-from gravitate.world.walker import Walker
+from gravitate.world.balls.ball import Ball
+from gravitate.world.balls.group import AllBalls, Balls
+from gravitate.world.walkers.walker import Walker
 
 if TYPE_CHECKING:
     from gravitate.world.world import World

@@ -13,13 +13,14 @@ from gravitate.core.arrays import Floats2D
 from gravitate.core.handles import Roster
 from gravitate.core.interrupts import uninterrupted
 from gravitate.fields import Gravity
+from gravitate.world.balls.run import run_balls
+from gravitate.world.contact import sweep
 from gravitate.world.herd import Herd
 from gravitate.world.mutual.attraction import Attraction
 from gravitate.world.resting import survey
-from gravitate.world.run_balls import run_balls
-from gravitate.world.run_walkers import run_walkers
 from gravitate.world.runner import Logs, Runner, new_scratch
 from gravitate.world.tables import NEVER, BallRow, Rules, WalkerRow
+from gravitate.world.walkers.run import run_walkers
 
 NO_POINTS = np.zeros((0, 3))
 
@@ -81,6 +82,7 @@ class Engine:
         self.rules["tick"], self.rules["metre"] = tick, self.store.metre
         self.rules["depth"] = self.store.dimensions - 2
         self._survey()
+        sweep.ready()
         run_balls.ready()
         run_walkers.ready()
         if mutual is not None:
@@ -130,9 +132,9 @@ class Engine:
                 self.roster.rows_moved()
         if self._stale:
             for herd in (self.balls, self.walkers):
-                herd.wake(slice(herd.count))
+                herd.wake_all(self.store.jumped)
             self._survey()
-            self._stale = False
+            self._stale, self.store.jumped = False, 0.0
 
     def place_walker(self, row: int) -> None:
         """Stand a walker on the ground where its track says that it is."""

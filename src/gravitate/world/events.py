@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from gravitate.core import checks
 from gravitate.core.clock import Event
 from gravitate.core.readonly import Vector, read_only
-from gravitate.world.ball import Ball
+from gravitate.world.balls.ball import Ball
 from gravitate.world.runner import Logs
 from gravitate.world.tables import EVENT_KINDS, EventRow
-from gravitate.world.walker import Walker
+from gravitate.world.walkers.walker import Walker
 
 if TYPE_CHECKING:
     from gravitate.world.world import World

@@ -97,6 +97,11 @@ class Herd:
         self.column("alarm")[rows] = self.due = AWAKE
         self.rooms[rows] = 0.0
 
+    def wake_all(self, jumped: float) -> None:
+        """After a change to fields, which moved no surface and no edge further than `jumped`."""
+        self.column("alarm")[: self.count] = self.due = AWAKE
+        self.rooms[: self.count] -= jumped
+
     def find(self, serial: int) -> int:
         row = row_of(self.serials[: self.count], serial)
         return GONE if row in self._removed else row

@@ -14,10 +14,10 @@ from gravitate.core.readonly import Vector
 from gravitate.core.vectors import ZERO, Vec, dot, unit
 from gravitate.fields.tables import NONE
 from gravitate.world import arrivals
-from gravitate.world.ball import Ball
+from gravitate.world.balls.ball import Ball
+from gravitate.world.balls.prediction import predict_ball
 from gravitate.world.casting import cast, reach_things
-from gravitate.world.prediction import predict_ball
-from gravitate.world.walker import Walker
+from gravitate.world.walkers.walker import Walker
 
 if TYPE_CHECKING:
     from gravitate.world.world import World

@@ -9,11 +9,12 @@ import numpy as np
 from gravitate.core import checks
 from gravitate.core.state import State
 from gravitate.fields.tables import NONE
-from gravitate.world import ball, walker
+from gravitate.world.balls import ball
 from gravitate.world.departures import forget_empty_groups
 from gravitate.world.engine import Mutual
 from gravitate.world.tables import AWAKE, MOST_TICKS, NEVER, ticks_in
 from gravitate.world.thing import Check
+from gravitate.world.walkers import walker
 
 if TYPE_CHECKING:
     from gravitate.world.world import World

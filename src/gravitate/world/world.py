@@ -16,16 +16,16 @@ from gravitate.fields import Field, Gravity
 from gravitate.fields.field import FieldT
 from gravitate.fields.poses import position_at, spun_to
 from gravitate.world import arrivals, departures, queries, state
-from gravitate.world.ball import Ball
-from gravitate.world.balls import AllBalls, Balls
+from gravitate.world.balls.ball import Ball
+from gravitate.world.balls.drawing import blend_positions, read_rotations
+from gravitate.world.balls.group import AllBalls, Balls
 from gravitate.world.casting import cast, reach_things
-from gravitate.world.drawing import blend_positions, read_rotations
 from gravitate.world.engine import Engine, Mutual
 from gravitate.world.events import NO_EVENTS, Events
 from gravitate.world.mutual.attraction import DEFAULT_ACCURACY
 from gravitate.world.runner import Logs
 from gravitate.world.tables import EVENT_KINDS, MOST_TICKS, ticks_in
-from gravitate.world.walker import Walker
+from gravitate.world.walkers.walker import Walker
 
 HandleT = TypeVar("HandleT", bound=Handle)
 
@@ -223,8 +223,6 @@ class World(Stateful):
 
     def add_field(self, field: FieldT) -> FieldT:
         """Take in a field that has no owner, and return it."""
-        if isinstance(field, Field):
-            self._engine.roster.check_name(field.name)
         return self.gravity.add(field)
 
     add_ball = arrivals.add_ball
