@@ -30,6 +30,20 @@ def test_each_built_in_scene_runs_and_plots(command, name):
     assert min(Image.open("picture.png").size) > 700
 
 
+@pytest.mark.parametrize("name", catalog.names())
+def test_each_built_in_scene_ends_alike_in_each_kind_of_data(command, name):
+    outputs = [f"--out=a.{kind}" for kind in ("csv", "npz", "glb", "grav")]
+    result = command("run", name, "--for=1", "--every=1", "--playback=0.1", "--json", *outputs)
+    objects = json.loads(result.out)["objects"]
+    assert np.load("a.npz")["positions"][-1].tolist() == [each["position"] for each in objects]
+    last_row = Path("a.csv").read_text().splitlines()[-1].split(",")
+    assert list(map(float, last_row[-3:])) == objects[-1]["velocity"]
+    assert Path("a.glb").read_bytes().count(b'"kind"') >= len(objects)
+    twin = gv.load(name)
+    twin.advance_to(1)
+    assert gv.load("a.grav").checksum() == twin.checksum()
+
+
 def test_json_is_all_of_stdout_and_has_the_bits_of_the_library(command):
     result = json.loads(command("run", "solar", "--for", "1y", "--json", "--out", "a.csv").out)
     solar = gv.solar_system()

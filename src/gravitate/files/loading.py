@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from gravitate.core import checks
 from gravitate.files import reading
+from gravitate.files.export.looks import visible
 from gravitate.files.horizons.placing import read_horizons
 from gravitate.files.reading import MEGABYTE, located
 from gravitate.files.saves import container, saving
@@ -89,13 +90,13 @@ def read(
     paths = tuple(file.path for file in files if file.path)
     if kind == _HORIZONS:
         system, notes = read_horizons([(file.name, file.content) for file in files])
-        return Loaded(system, notes=tuple(map(reading.printable, notes)), paths=paths)
+        return Loaded(system, notes=tuple(map(visible, notes)), paths=paths)
     with located(name):
         if kind == _SAVE:
             return Loaded(saving.loads(content), paths=paths)
         if kind == _TABLE:
             system, notes = read_table(content, around, units, G)
-            notes = [reading.printable(f"{name}: {note}") for note in notes]
+            notes = [visible(f"{name}: {note}") for note in notes]
             return Loaded(system, notes=tuple(notes), paths=paths)
         document = documents.from_toml(content) if kind == _TOML else documents.from_json(content)
         simulation, about, meshes = building.build(document, Path(name).parent)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import contextlib
 import io
 import json
-import re
 from collections.abc import Iterator
+
+from gravitate.files.export.looks import visible
 
 MEGABYTE = 1 << 20
 
@@ -21,14 +22,9 @@ def located(where: str) -> Iterator[None]:
     try:
         yield
     except FileError as error:
-        raise FileError(f"{printable(where)}, {error}") from None
+        raise FileError(f"{visible(where)}, {error}") from None
     except (ValueError, TypeError) as error:
-        raise FileError(printable(f"{where}: {error}")) from None
-
-
-def printable(text: str) -> str:
-    """Text from a file on one line, with no codes that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda code: repr(code[0])[1:-1], text)
+        raise FileError(visible(f"{where}: {error}")) from None
 
 
 def require_size(size: int, limit: int, kind: str) -> None:
