@@ -15,9 +15,7 @@ from gravitate.core.prefetch import LINE_BYTES, prefetch
 from gravitate.galaxy.table import SeatRow, block_of, own_time
 from gravitate.system.curves import as_vec, elapsed_in, position_after, velocity_after
 from gravitate.system.layout import (
-    BODY_FLOATS,
     HEAD_FLOATS,
-    TERM_FLOATS,
     BodyRow,
     block_floats,
     body_of,
@@ -27,7 +25,7 @@ from gravitate.system.readout import POSITION
 
 _COLUMNS: Any = BodyRow.dtype.fields
 _HOST = _COLUMNS["host"][1] // 8  # No earlier column is read.
-_TERMS = BODY_FLOATS - TERM_FLOATS
+_CURVE = _COLUMNS["curve"][1] // 8
 
 
 @formula
@@ -59,10 +57,10 @@ def read_systems(
         for row in range(max(seat.count, near.count, far.count)):
             at = block_floats(row)
             if row < far.count:
-                _fetch(far, at + _HOST, at + _TERMS)
+                _fetch(far, at + _HOST, at + _CURVE)
             if row < near.count:
-                terms = body_of(block_of(near), row).degree + 1
-                _fetch(near, at + _TERMS + 2 * WIDTH, at + _TERMS + terms * WIDTH)
+                terms = (body_of(block_of(near), row).degree - 1) | 1  # Up to an even power.
+                _fetch(near, at + _CURVE, at + _CURVE + terms * WIDTH)
             if row < seat.count:
                 body = body_of(block, body_of(block, row).host)
                 if part == POSITION:

@@ -7,15 +7,10 @@ that memory for as long as the row exists.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import Any
 
-from numba import types
-from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
-
-from gravitate.core.arrays import Floats, Row
+from gravitate.core.arrays import Row
 from gravitate.core.kernel import formula
+from gravitate.core.memory import floats_at
 from gravitate.core.vectors import Vec
 
 
@@ -61,24 +56,4 @@ def galaxy_time(joined: float, joined_own: float, own: float) -> float:
     return time
 
 
-def _floats_at(column: str) -> Callable[[SeatRow], Floats]:
-    """A function for kernels, which gives the block whose address is in a column."""
-    array_type = types.float64[::1]
-
-    def floats(_: Any, seat: Any) -> Any:
-        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            address, count = (
-                context.get_getattr(seat, name)(context, builder, seat, values[0], name)
-                for name in (column, "size")
-            )
-            array = context.make_array(array_type)(context, builder)
-            data, size = builder.inttoptr(address, array.data.type), count.type(8)
-            populate_array(array, data, shape=[count], strides=[size], itemsize=size, meminfo=None)
-            return array._getvalue()
-
-        return array_type(seat), lower
-
-    return intrinsic(floats)
-
-
-block_of, spare_of = _floats_at("block"), _floats_at("spare")
+block_of, spare_of = floats_at("block", "size"), floats_at("spare", "size")

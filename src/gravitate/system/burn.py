@@ -76,6 +76,8 @@ class Burn(Handle):
 
     def _row_or_gone(self) -> int:
         """Its place among its ship's burns, which changes as they are flown."""
+        if self._ship._owner is not self._owner:  # It has moved to another system.
+            return GONE
         self._owner._now()
         for index, plan in enumerate(self._owner._timeline.fleet.plans.get(self._ship._serial, ())):
             if plan.serial == self._serial:

@@ -18,13 +18,14 @@ from gravitate.system.curves import (
     as_vec,
     body_position,
     body_velocity,
+    curve_term,
+    degree_needed,
     exact_sum,
     gap,
+    set_curve_term,
     set_length,
     set_term,
     size,
-    term,
-    trim,
 )
 from gravitate.system.layout import (
     FLYING,
@@ -57,9 +58,8 @@ from gravitate.system.series import (
 _BINOMIALS = np.array(
     [[math.comb(n, k) for n in range(ORDER + 1)] for k in range(ORDER + 1)], float
 )
-_SKIN = (
-    1.0 - 2.0**-40
-)  # A ship that starts on a surface must sink this far, or lift-offs would hit.
+# A ship that starts on a surface must sink to this share of its height, or lift-offs would hit.
+_SKIN = 1.0 - 2.0**-40
 BURIED = 1.0 - 2.0**-30
 """A ship within this share of a body's radius is inside the body, not on it."""
 
@@ -98,7 +98,7 @@ def shifted_term(body: BodyRow, power: int, x: float) -> Lanes:
     """A term past the first of a body's polynomial, as if that started from x."""
     value = spread(0.0)
     for higher in range(body.degree, power - 1, -1):
-        value = fma(value, x, term(body.terms, higher) * _BINOMIALS[power, higher])
+        value = fma(value, x, curve_term(body.curve, higher) * _BINOMIALS[power, higher])
     return value
 
 
@@ -120,6 +120,7 @@ def _list_neighbours(block: Floats, ship: ShipRow, scratch: Floats, seconds: flo
         square = total(separation * separation)
         distance = math.sqrt(square)
         ship.nearest = min(ship.nearest, distance)
+        # Against the body with the greatest tide a ship's offset stays small, and so precise.
         tide = max(body.gm, 1e-100) / (square * distance)
         if tide > greatest_tide:
             greatest_tide, ship.next_anchor = tide, row
@@ -155,7 +156,7 @@ def _toward(
     """A term of the way from a ship to a body, while the ship's terms count from no anchor."""
     if power > 1:
         own = shifted_term(body_of(block, neighbour.row), power, x)
-        return fma(own, stretch, -term(ship.terms, power))
+        return fma(own, stretch, -curve_term(ship.curve, power))
     return neighbour.approach * ship.scale if power == 1 else neighbour.separation
 
 
@@ -199,7 +200,7 @@ def _expand(
             pulls = fma(pull, group.gm, pulls)
         acceleration = as_lanes(total(pulls) + ship.push * (unit if power == 0 else 0.0))
         new = divided(acceleration, (power + 1) * (power + 2))
-        set_term(ship.terms, power + 2, new)
+        set_curve_term(ship.curve, power + 2, new)
         if power >= PULL_ORDER - 1 and active > 0:
             allowed = min(allowed, step_allowed(power, growth, size(new) / ship.nearest))
         active, reach, stretch = unfinished, next_reach(reach, power), stretch * ratio
@@ -208,14 +209,16 @@ def _expand(
 
 @kernel
 def _add_shifted(
-    block: Floats, row: int, x: float, scale: float, sign: float, terms: Floats
+    block: Floats, row: int, x: float, scale: float, sign: float, curve: Floats
 ) -> None:
     """Add or subtract the curved part of a body's polynomial, from x on and in a ship's scale."""
     body, ratio = body_of(block, row), scale / head_of(block).scale
     stretch = sign * ratio
     for power in range(2, body.degree + 1):
         stretch *= ratio
-        set_term(terms, power, fma(shifted_term(body, power, x), stretch, term(terms, power)))
+        set_curve_term(
+            curve, power, fma(shifted_term(body, power, x), stretch, curve_term(curve, power))
+        )
 
 
 @formula
@@ -244,8 +247,8 @@ def plan_flight(block: Floats, ship: ShipRow, scratch: Floats, seconds: float, l
     scale = ship.scale = power_of_two(longest)
     x = seconds / body_scale
     span = min(_expand(block, ship, scratch, count, x, longest / scale) * scale, longest)
-    _add_shifted(block, ship.anchor, x, scale, -1.0, ship.terms)
-    ship.degree, bound = trim(ship.terms, ORDER, span / scale, ship.nearest)
+    _add_shifted(block, ship.anchor, x, scale, -1.0, ship.curve)
+    ship.degree, bound = degree_needed(ship.curve, ORDER, span / scale, ship.nearest)
     swerve = bound / (scale * scale) + body_of(block, ship.anchor).swerve
 
     ship.ending = FLYING
@@ -260,11 +263,11 @@ def plan_flight(block: Floats, ship: ShipRow, scratch: Floats, seconds: float, l
             set_term(apart, 0, neighbour.separation)
             set_term(apart, 1, neighbour.approach * scale)
             for power in range(2, ORDER + 1):
-                set_term(apart, power, -term(ship.terms, power))
+                set_term(apart, power, -curve_term(ship.curve, power))
             degree = ship.degree
             if neighbour.row != ship.anchor:
-                _add_shifted(block, neighbour.row, x, scale, 1.0, apart)
-                _add_shifted(block, ship.anchor, x, scale, -1.0, apart)
+                _add_shifted(block, neighbour.row, x, scale, 1.0, apart[2 * WIDTH :])
+                _add_shifted(block, ship.anchor, x, scale, -1.0, apart[2 * WIDTH :])
                 degree = ORDER
             radius = min(radius, math.sqrt(square) * _SKIN)
             touch = first_touch(apart, degree, radius, span / scale) * scale

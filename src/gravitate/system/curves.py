@@ -11,7 +11,7 @@ from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, load, spread, store, total
 from gravitate.core.scratch import float_bits, float_from_bits
 from gravitate.core.vectors import Vec
-from gravitate.system.layout import body_of, head_of
+from gravitate.system.layout import ORDER, body_of, head_of
 from gravitate.system.series import NEGLIGIBLE, reciprocal
 
 
@@ -43,6 +43,16 @@ def set_term(terms: Floats, power: int, value: Lanes) -> None:
 
 
 @formula
+def curve_term(curve: Floats, power: int) -> Lanes:
+    return term(curve, power - 2)
+
+
+@formula
+def set_curve_term(curve: Floats, power: int, value: Lanes) -> None:
+    set_term(curve, power - 2, value)
+
+
+@formula
 def size(vector: Lanes) -> float:
     """A quick bound on a vector's length."""
     return total(abs(vector))
@@ -69,6 +79,7 @@ def elapsed_in(segment: Any, time: float, time_low: float) -> float:
 
 @formula
 def set_length(segment: Any, length: float) -> None:
+    """Give a segment its end, and as `due` the first float that is not before that."""
     rounded, lost = two_sum(segment.start, length)
     segment.end, segment.end_low = two_sum(rounded, lost + segment.start_low)
     segment.length = length
@@ -80,15 +91,15 @@ def set_length(segment: Any, length: float) -> None:
 @formula
 def position_parts(track: Any, seconds: float, scale: float) -> tuple[Lanes, Lanes]:
     """Two vectors that sum to where a body or ship is, this long after its segment's start."""
-    x, terms = seconds * reciprocal(scale), track.terms
+    x, curve = seconds * reciprocal(scale), track.curve
     square = x * x
     # Two running sums are quicker than Horner's rule, in which each product waits for the last.
     even, odd, power = spread(0.0), spread(0.0), 1.0
     for half in range(2, (track.degree + 3) >> 1):
-        odd = fma(term(terms, 2 * half - 1), power, odd)
-        even = fma(term(terms, 2 * half), power, even)
+        odd = fma(curve_term(curve, 2 * half - 1), power, odd)
+        even = fma(curve_term(curve, 2 * half), power, even)
         power *= square
-    bend = fma(even, square, odd * x) + term(terms, 2)
+    bend = fma(even, square, odd * x) + curve_term(curve, 2)
     coast = track.velocity * seconds
     small = fma(track.velocity_low, seconds, fma(track.velocity, seconds, -coast))
     straight, lost = two_sum(track.position, coast)
@@ -105,16 +116,19 @@ def position_after(track: Any, seconds: float, scale: float) -> Exact:
 @formula
 def velocity_after(track: Any, seconds: float, scale: float) -> Exact:
     x = seconds / scale
-    terms = track.terms
     gained = spread(0.0)
     for power in range(track.degree, 1, -1):
-        gained = fma(gained, x, term(terms, power) * power)
+        gained = fma(gained, x, curve_term(track.curve, power) * power)
     return exact_sum(track.velocity, track.velocity_low, gained * (x / scale), spread(0.0))
 
 
 @formula
-def move_start(track: Any, seconds: float, scale: float) -> None:
+def move_start(track: Any, seconds: float, scale: float, at_end: bool) -> None:
     """Make the state this far into a segment the start of the next."""
+    if at_end:
+        # A term too small to show in a position counts twenty times as much in a velocity. Left
+        # out at every step, it would make the energy drift.
+        track.degree = ORDER
     position = position_after(track, seconds, scale)
     velocity = velocity_after(track, seconds, scale)
     track.position, track.position_low = position.high, position.low
@@ -146,21 +160,19 @@ def shift(terms: Floats, degree: int, x: float) -> None:
 
 
 @kernel
-def trim(terms: Floats, degree: int, x: float, nearest: float) -> tuple[int, float]:
-    """Zero the last terms if they are negligible up to x, this far from the nearest body.
+def degree_needed(curve: Floats, degree: int, x: float, nearest: float) -> tuple[int, float]:
+    """The last term that is not negligible up to x, this far from the nearest body.
 
-    Returns the degree that is left, and a bound on the second derivative.
+    Also returns a bound on the second derivative.
     """
     # Slow things take many steps an orbit, and what is dropped adds up, so they are held tighter.
-    negligible = NEGLIGIBLE * x * math.sqrt(nearest * size(term(terms, 2)))
+    negligible = NEGLIGIBLE * x * math.sqrt(nearest * size(curve_term(curve, 2)))
     kept, bound, reach = 1, 0.0, 1.0
     for power in range(2, degree + 1):
-        share = size(term(terms, power)) * reach
+        share = size(curve_term(curve, power)) * reach
         bound += share * (power * (power - 1))
         kept = power if share * x * x > negligible or power == 2 else kept
         reach *= x
-    for power in range(kept + 1, degree + 1):
-        set_term(terms, power, spread(0.0))
     return kept, bound
 
 

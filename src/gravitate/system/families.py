@@ -8,7 +8,7 @@ from gravitate.core.arrays import Floats, Floats2D, Ints, read_point
 from gravitate.core.exact import exp, log
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import spread
-from gravitate.core.vectors import Vec, length
+from gravitate.core.vectors import Vec, dot, length
 from gravitate.system.curves import exact_sum
 from gravitate.system.layout import NOBODY, body_of, head_of
 
@@ -65,7 +65,8 @@ def ruler_of(point: Vec, places: Floats2D, heaviest: Ints, count: int, spheres: 
     """The lightest of the first `count` of the heaviest bodies whose sphere holds a point."""
     for rank in range(count - 1, -1, -1):
         row = heaviest[rank]
-        if length(point - read_point(places, row)) < spheres[row]:
+        apart = point - read_point(places, row)
+        if dot(apart, apart) < spheres[row] * spheres[row]:
             return row
     return NOBODY
 

@@ -13,7 +13,7 @@ from gravitate.core.handles import GONE
 from gravitate.core.overlay import floats_in
 from gravitate.core.state import State
 from gravitate.core.threads import parallel
-from gravitate.system import burns, courses, flight
+from gravitate.system import burns, courses, flight, readout
 from gravitate.system.bodies import Bodies, column, state_columns
 from gravitate.system.flight import Outlook
 from gravitate.system.layout import UNPLANNED, ShipRow, ShipState
@@ -34,23 +34,40 @@ _READS_A_THREAD = 5000
 class Fleet:
     """Ships by row. A row's motion may be edited only after `cut`."""
 
-    __slots__ = ("_floats", "bodies", "count", "log", "logged", "outlook", "plans", "table")
+    __slots__ = (
+        "_edits",
+        "_floats",
+        "bodies",
+        "count",
+        "log",
+        "logged",
+        "outlook",
+        "plans",
+        "table",
+    )
 
     def __init__(self, bodies: Bodies) -> None:
         self.bodies = bodies
         self.plans: burns.Plans = {}
         self.log = _NO_SHIPS  # A prediction gives it rows, to be filled with every segment.
-        self.logged = self.count = 0
+        self.logged = self.count = self._edits = 0
         self.table, self._floats, self.outlook = _NO_SHIPS, _NO_ROOM, _IDLE
 
     def _resize(self, count: int) -> None:
         self._floats = with_room(self._floats, count)
         self.table = np.ndarray(count, ShipRow.dtype, self._floats)
         self.count = count
-        self.edited()
+        self._edited()
 
-    def edited(self) -> None:
+    def _edited(self, ships: int = 1) -> None:
+        self._edits += ships
         self.outlook = _EDITED if self.count else _IDLE
+
+    def plan(self) -> None:
+        """Plan the segments that edits have discarded."""
+        if self.outlook.due == UNPLANNED:
+            self.fly(UNPLANNED, min(self._edits, self.count))
+            self._edits = 0
 
     @property
     def step_seconds(self) -> float:
@@ -82,11 +99,23 @@ class Fleet:
         """A live view of a ship's motion at its start, less its anchor's."""
         return self._floats[row, _OFFSET].reshape(4, 4)
 
+    def anchored_to(self, body: int, *, landed: bool) -> list[int]:
+        """The ships that count from a body, and rest on it or else fly."""
+        table = self.table
+        return np.flatnonzero((table["anchor"] == body) & (table["landed"] == landed)).tolist()
+
+    def shift(self, rows: list[int], motion: Floats2D) -> None:
+        """Add a motion to some ships that have been cut."""
+        add = readout.add_motions.ready()
+        for row in rows:
+            offset = self.offset(row)
+            add(offset, motion, offset)
+
     def cut(self, time: float, row: int | None = None) -> None:
         """Discard the future of one ship, or of all."""
         if self.count:
             flight.cut.ready()(self.table if row is None else self.table[row : row + 1], time)
-            self.edited()
+            self._edited(self.count if row is None else 1)
 
     def fly(self, horizon: float, steps: float = 0.0) -> None:
         """Take every ship up to a time, or to a halt. `steps` is a guess at how many that takes."""
@@ -144,7 +173,7 @@ class Fleet:
         else:
             self.plans.pop(int(ship["serial"]), None)
         ship["appointment"] = min([burns.dry_time(ship), *(plan.next_time for plan in plans)])
-        self.edited()
+        self._edited()
 
     def state(self) -> State:
         return {"ships": state_columns(self.rows(), ShipState), "burns": burns.as_table(self.plans)}

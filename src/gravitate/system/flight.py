@@ -64,9 +64,10 @@ def _plan(block: Floats, ship: ShipRow, scratch: Floats) -> None:
 
 @kernel
 def _leave_segment(ship: ShipRow, seconds: float, time: float, time_low: float) -> None:
+    """Make a time, so many seconds into a ship's segment, the start of an unplanned one."""
     if seconds != 0.0 and not ship.landed:
         ship.core = core_of(ship)
-        move_start(ship, seconds, ship.scale)
+        move_start(ship, seconds, ship.scale, seconds == ship.length)
     ship.start, ship.start_low = time, time_low
     ship.due, ship.length, ship.scale, ship.degree = UNPLANNED, 0.0, 1.0, 1
 

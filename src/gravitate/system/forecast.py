@@ -10,7 +10,7 @@ from gravitate.core import checks
 from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.vectors import Vec
 from gravitate.system import piloting
-from gravitate.system.bodies import Bodies, Happening, column
+from gravitate.system.bodies import TIME, Bodies, Happening, column
 from gravitate.system.burns import Plan
 from gravitate.system.fleet import Fleet
 from gravitate.system.layout import UNPLANNED, Head, ShipRow
@@ -28,6 +28,13 @@ class Forecast(NamedTuple):
     segments: Any  # The same for the ship, if there is one.
     segment_starts: Floats
     happenings: list[Happening]
+
+    def bodies_at(self, time: float) -> Bodies:
+        """A copy of the bodies, with its clock at a time."""
+        index = int(self.block_starts.searchsorted(time, "right")) - 1
+        bodies = Bodies(self.blocks[max(index, 0)])
+        bodies.floats[TIME] = time
+        return bodies
 
 
 def _first_readings(start: Floats, start_low: Floats) -> Floats:

@@ -10,7 +10,6 @@ import numpy as np
 
 from gravitate.core.arrays import Floats, Floats2D
 from gravitate.system import sampling
-from gravitate.system.bodies import TIME, Bodies
 from gravitate.system.families import influence
 from gravitate.system.forecast import Forecast
 from gravitate.system.layout import NOBODY
@@ -87,8 +86,7 @@ def turning_points(relative: Relative, times: Floats, wanted: Any = True) -> tup
 
 def landmarks(forecast: Forecast, subject: int) -> Iterator[tuple[float, str, int]]:
     """The time, kind and body of each apsis and each crossing of a sphere of influence."""
-    bodies = Bodies(forecast.blocks[0])
-    bodies.floats[TIME] = forecast.start
+    bodies = forecast.bodies_at(forecast.start)
     spheres = bodies.spheres()
     merged_at = {
         event.subject: event.time for event in forecast.happenings if event.kind == "merge"

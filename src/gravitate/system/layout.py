@@ -10,19 +10,22 @@ from __future__ import annotations
 import math
 from typing import Annotated, Any
 
-from numba import types
-
 from gravitate.core.arrays import Floats, Row
 from gravitate.core.kernel import formula
 from gravitate.core.lanes import WIDTH, Lanes
+from gravitate.core.memory import several
 from gravitate.core.overlay import floats_in, overlay
 from gravitate.core.vectors import Quat, Vec
 
-ORDER = 20
-"""The highest power in a segment's polynomials."""
+ORDER = 22
+"""The highest power in a segment's polynomials. It is even, since terms are read in pairs."""
 
 TERM_FLOATS = (ORDER + 1) * WIDTH
-Terms = Annotated[Any, types.NestedArray(types.float64, (TERM_FLOATS,))]
+"""The size of a whole polynomial."""
+
+CURVE_FLOATS = (ORDER - 1) * WIDTH
+Curve = Annotated[Any, several(float, CURVE_FLOATS)]
+"""A polynomial's terms from the second power on. Position and velocity are the first two."""
 
 NOBODY = -1
 """In place of a body's row. The block has a row there too, for ever at rest at the origin."""
@@ -68,10 +71,12 @@ class BodyState(Row):
 
 
 class BodyRow(BodyState):
+    """What a frame reads lies in one run, from `host` into `curve`, since memory is slow."""
+
+    degree: int  # Terms past this one are too small to show in a position.
+    curve: Curve
     nearest: float  # The distance to its nearest neighbour at the start.
     swerve: float  # Its acceleration stays below this.
-    degree: int  # Terms past this one are zero.
-    terms: Terms
 
 
 HEAD_FLOATS = floats_in(Head)
@@ -124,15 +129,17 @@ class ShipState(Row):
 
 
 class ShipRow(ShipState):
+    """The columns mean what the head's and a body's do. Those that every frame reads come first."""
+
+    due: float
+    appointment: float  # When a burn next starts or ends, or the tank runs dry.
     length: float
     scale: float
     degree: int
-    terms: Terms
-    due: float
+    curve: Curve
     end: float
     end_low: float
     ending: int
     next_anchor: int
     nearest: float
-    appointment: float  # When a burn next starts or ends, or the tank runs dry.
     halted_at: float  # When it met the ending that it waits to have dealt with.

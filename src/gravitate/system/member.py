@@ -9,7 +9,7 @@ from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.handles import Handle
 from gravitate.core.readonly import Vector, sealed
 from gravitate.orbits import Orbit
-from gravitate.system.motions import AT_ORIGIN, added, rounded, with_part
+from gravitate.system.motions import AT_ORIGIN, with_part
 from gravitate.system.readout import POSITION, VELOCITY
 
 if TYPE_CHECKING:
@@ -90,5 +90,6 @@ class Member(Handle):
         centre = self.primary if around is None else self._owner._body("around", around)
         if centre is None or centre is self:
             raise ValueError(f"{self._label()} has nothing to orbit. Pass another body as around=.")
-        position, velocity = rounded(added(self._motion(), -centre._motion()))
+        origin = centre._motion()
+        position, velocity = (self._read(part, origin).tolist() for part in (POSITION, VELOCITY))
         return Orbit.from_state(centre, position, velocity, orbiter_gm=self._pull())

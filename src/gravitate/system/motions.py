@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from gravitate.core.arrays import Floats2D
-from gravitate.core.exact import two_sum
 from gravitate.core.vectors import Vec
-from gravitate.system.readout import POSITION, VELOCITY
+from gravitate.system.readout import POSITION, VELOCITY, add_motions
 
 AT_ORIGIN: Floats2D = np.zeros((4, 4))
 """At rest at the origin. Never write to it."""
 
-HIGH, LOW = np.s_[0::2], np.s_[1::2]
+_HIGH = np.s_[0::2]
 
 
 def motion_of(position: Vec, velocity: Vec) -> Floats2D:
@@ -25,18 +22,14 @@ def motion_of(position: Vec, velocity: Vec) -> Floats2D:
 
 def added(first: Floats2D, second: Floats2D) -> Floats2D:
     """The sum of two motions."""
-    a: Any = first[HIGH]
-    b: Any = second[HIGH]
-    rounded, lost = two_sum(a, b)
-    rest: Any = lost + (first[LOW] + second[LOW])
     result = np.empty((4, 4))
-    result[HIGH], result[LOW] = two_sum(rounded, rest)
+    add_motions.ready()(first, second, result)
     return result
 
 
 def rounded(motion: Floats2D) -> tuple[Vec, Vec]:
     """The position and velocity as plain vectors."""
-    position, velocity = motion[HIGH, :3].tolist()
+    position, velocity = motion[_HIGH, :3].tolist()
     return Vec(*position), Vec(*velocity)
 
 

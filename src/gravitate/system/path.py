@@ -36,7 +36,9 @@ class Approach(NamedTuple):
     speed: float
     """Metres a second, against the other."""
     position: Vector
-    """Where the path is then, in the system's frame."""
+    """Where the path is then, in metres in the system's frame."""
+    other_position: Vector
+    """Where the other is then, likewise."""
 
 
 class Path:
@@ -135,9 +137,13 @@ class Path:
         row, t = self._origin("around", around), checks.number("t", t)
         if isinstance(row, Path) or row in (NOBODY, self._row):
             raise TypeError(f"around must be another body, not {checks.shown(around)}.")
-        own = 0.0 if self._row == THE_SHIP else self._subject._pull()
         state = self.position(t, around), self.velocity(t, around)
-        return Orbit.from_state(self._bodies[row], *state, orbiter_gm=own)
+        then = self._forecast.bodies_at(t)  # Since the prediction, masses may have been changed.
+        centre = then.get(row, "host")
+        own = 0.0 if self._row == THE_SHIP else then.get(then.get(self._row, "host"), "gm")
+        orbit = Orbit.from_state(then.get(centre, "gm"), *state, orbiter_gm=own)
+        orbit._around, orbit._radius = self._bodies[centre], then.get(centre, "radius")
+        return orbit
 
     def _frame(self, relative_to: Any) -> Any:
         """A function from times to points, relative to one thing or in the turning frame of two."""
@@ -168,11 +174,7 @@ class Path:
         chosen = np.full(checks.integer("count", count, 2, MOST_POINTS), self.start)
         end = self.end
         for event in self._forecast.happenings:
-            if event.subject == self._serial and event.kind in (
-                "impact",
-                "liftoff",
-                "merge",
-            ):
+            if event.subject == self._serial and event.kind in ("impact", "liftoff", "merge"):
                 end = self.end if event.kind == "liftoff" else event.time
         if end > self.start:
             times = landmarks.probes(self._forecast, self.start, end, 4)
@@ -246,4 +248,6 @@ class Path:
         best = int(np.argmax(distances <= distances.min() * (1.0 + 1e-14)))
         time = float(times[best])
         speed = float(lengths(relative(VELOCITY, times[best : best + 1]))[0])
-        return Approach(time, float(distances[best]), speed, read_only(self.position(time)))
+        position = self.position(time)
+        there = position - self._trimmed(relative(POSITION, times[best : best + 1]))[0]
+        return Approach(time, float(distances[best]), speed, read_only(position), read_only(there))

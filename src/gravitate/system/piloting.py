@@ -140,4 +140,4 @@ def _kick(fleet: Fleet, row: int, change: Vec, speed: float) -> Iterator[Happeni
             return  # The ground takes it.
         let_go(fleet, row, time)
         yield _report(fleet, row, time, "liftoff", anchor, speed)
-    fleet.offset(row)[:] = added(fleet.offset(row), motion_of(ZERO, change))
+    fleet.shift([row], motion_of(ZERO, change))

@@ -12,6 +12,7 @@ from gravitate.system.curves import (
     body_position,
     body_velocity,
     elapsed_in,
+    exact_sum,
     gap,
     norm,
     position_after,
@@ -33,20 +34,21 @@ def store_exact(motion: Floats2D, part: int, value: Exact) -> None:
     store(motion, (part + 1, 0), value.low)
 
 
-@formula
-def write_positions(block: Floats, time: float, out: Floats2D, first: int) -> None:
-    """Write every body's position into the rows of `out` from `first` on."""
-    head = head_of(block)
-    seconds, scale = elapsed_in(head, time, 0.0), head.scale
-    for row in range(head.count):
-        body = body_of(block, body_of(block, row).host)
-        write_point(out, first + row, as_vec(position_after(body, seconds, scale).high))
+@kernel
+def add_motions(first: Floats2D, second: Floats2D, out: Floats2D) -> None:
+    for part in (POSITION, VELOCITY):
+        one, other = load_exact(first, part), load_exact(second, part)
+        store_exact(out, part, exact_sum(one.high, one.low, other.high, other.low))
 
 
 @kernel
 def read_positions(block: Floats, out: Floats2D) -> None:
     """What most frames call, so it takes as little as it can."""
-    write_positions(block, head_of(block).time, out, 0)
+    head = head_of(block)
+    seconds, scale = elapsed_in(head, head.time, 0.0), head.scale
+    for row in range(head.count):
+        body = body_of(block, body_of(block, row).host)
+        write_point(out, row, as_vec(position_after(body, seconds, scale).high))
 
 
 @kernel

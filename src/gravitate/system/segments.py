@@ -5,24 +5,25 @@ from __future__ import annotations
 import math
 from typing import Annotated, Any
 
-from numba import types
-
 from gravitate.core.arrays import Floats, Row
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, spread, total
+from gravitate.core.memory import several
 from gravitate.core.overlay import floats_in, overlay
 from gravitate.core.scratch import stack_floats, stack_ints
 from gravitate.system.contact import core_of, first_touch, may_touch, resolved
 from gravitate.system.curves import (
     as_lanes,
     as_vec,
+    curve_term,
+    degree_needed,
     elapsed_in,
     move_start,
+    set_curve_term,
     set_length,
     set_term,
     size,
     term,
-    trim,
 )
 from gravitate.system.layout import NOBODY, ORDER, TERM_FLOATS, UNPLANNED, BodyRow, body_of, head_of
 from gravitate.system.series import (
@@ -43,11 +44,11 @@ from gravitate.system.series import (
     time_scale,
 )
 
-_RANKS = 32
+_RANKS = 32  # Pairs are sorted by counting, into ranks a factor of four apart.
 _HEADROOM = 1.15  # A step may be this much longer than the last. Pairs are judged at that length.
 
-FourInts = Annotated[Any, types.NestedArray(types.int64, (WIDTH,))]
-FourFloats = Annotated[Any, types.NestedArray(types.float64, (WIDTH,))]
+FourInts = Annotated[Any, several(int, WIDTH)]
+FourFloats = Annotated[Any, several(float, WIDTH)]
 
 
 class Pair(Row):
@@ -153,7 +154,7 @@ def _group_pairs(block: Floats, scratch: Floats, pairs: int) -> None:
 def _difference(block: Floats, group: Group, slot: int, power: int) -> Any:
     first, second = body_of(block, group.first[slot]), body_of(block, group.second[slot])
     if power > 1:
-        return as_vec(term(second.terms, power) - term(first.terms, power))
+        return as_vec(curve_term(second.curve, power) - curve_term(first.curve, power))
     if power == 1:
         return as_vec(_approach(first, second) * head_of(block).scale)
     return as_vec(_separation(first, second))
@@ -170,7 +171,7 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
         group.progress.weight, group.progress.done = term(group.weights, 0), 0
     for i in range(count):
         for power in range(2, ORDER + 1):
-            set_term(body_of(block, i).terms, power, spread(0.0))
+            set_curve_term(body_of(block, i).curve, power, spread(0.0))
     allowed, reach, power = math.inf, first_reach(longest), 0
     while active > 0 and power <= PULL_ORDER:
         growth, unfinished = spread(0.0), 0
@@ -191,20 +192,26 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
             unfinished = unfinished if group.progress.done else index + 1
             for slot in range(WIDTH):
                 one = as_lanes(lane(pull, slot))
-                first = body_of(block, group.first[slot]).terms
-                second = body_of(block, group.second[slot]).terms
-                set_term(first, power + 2, fma(one, group.second_gm[slot], term(first, power + 2)))
-                set_term(
-                    second, power + 2, fma(-one, group.first_gm[slot], term(second, power + 2))
+                first = body_of(block, group.first[slot]).curve
+                second = body_of(block, group.second[slot]).curve
+                set_curve_term(
+                    first, power + 2, fma(one, group.second_gm[slot], curve_term(first, power + 2))
+                )
+                set_curve_term(
+                    second,
+                    power + 2,
+                    fma(-one, group.first_gm[slot], curve_term(second, power + 2)),
                 )
         for i in range(count):
-            own = body_of(block, i).terms
-            set_term(own, power + 2, divided(term(own, power + 2), (power + 1) * (power + 2)))
+            own = body_of(block, i).curve
+            set_curve_term(
+                own, power + 2, divided(curve_term(own, power + 2), (power + 1) * (power + 2))
+            )
         if power >= PULL_ORDER - 1:
             movement = 0.0
             for i in range(count):
                 body = body_of(block, i)
-                movement = max(movement, size(term(body.terms, power + 2)) / body.nearest)
+                movement = max(movement, size(curve_term(body.curve, power + 2)) / body.nearest)
             allowed = min(allowed, step_allowed(power, growth, movement))
         active, reach, power = unfinished, next_reach(reach, power), power + 1
     return allowed, power + 1
@@ -232,7 +239,9 @@ def _end_at_contact(block: Floats, scratch: Floats, pairs: int, length: float) -
             set_term(apart, 0, _separation(first, second))
             set_term(apart, 1, _approach(first, second) * head.scale)
             for power in range(2, degree + 1):
-                set_term(apart, power, term(second.terms, power) - term(first.terms, power))
+                set_term(
+                    apart, power, curve_term(second.curve, power) - curve_term(first.curve, power)
+                )
             touch = first_touch(apart, degree, radius, length / head.scale) * head.scale
             if touch < length or (touch == length and head.first == NOBODY):
                 length, head.first, head.second = touch, pair.first, pair.second
@@ -263,8 +272,7 @@ def plan(block: Floats, scratch: Floats) -> None:
         head.next_longest = min(length * (2.0 if allowed == math.inf else _HEADROOM), LONGEST)
     for i in range(head.count):
         body = body_of(block, i)
-        set_term(body.terms, 1, body.velocity * scale)
-        body.degree, bound = trim(body.terms, degree, length / scale, body.nearest)
+        body.degree, bound = degree_needed(body.curve, degree, length / scale, body.nearest)
         body.swerve = bound / (scale * scale)
     if head.first == NOBODY:
         length = _end_at_contact(block, scratch, pairs, length)
@@ -280,7 +288,7 @@ def restart(block: Floats, at_end: bool) -> None:
         body = body_of(block, i)
         if seconds != 0.0:
             body.core = core_of(body)
-            move_start(body, seconds, head.scale)
+            move_start(body, seconds, head.scale, at_end)
         body.degree = 1
     if at_end:
         head.time = max(head.time, head.due)

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 import threading
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,12 +37,14 @@ LONGEST = 2.0**200
 NEGLIGIBLE = 2.0**-60
 """A term that moves a thing by this share of the way to its nearest neighbour may be dropped."""
 
-_POSITION_STEP = 0.125  # As shares of a series' radius of convergence.
-_PULL_STEP = 0.3
+# Steps, as shares of a series' radius of convergence. What a step leaves out errs the same way each
+# time, so it is held well under one rounding: 0.14 to the power of ORDER is 2e-19.
+_POSITION_STEP = 0.14
+_PULL_STEP = 0.32
 # A pair that converges early is judged by its next term, which is about this share of the last.
 _NEXT_SHARE = 1.0 / 32.0
-_EARLY = 12
-_ONE = 0x3FF << 52
+_EARLY = 12  # Past this power that guess is unsafe, and a pair is judged by its latest term.
+_ONE = 0x3FF << 52  # The bits of 1.0.
 
 # A rounded reciprocal alone would err the same way at every step, and the energy would drift.
 _RECIPROCALS = np.array(
@@ -59,10 +62,18 @@ class Progress(Row):
     """How far the series of four pairs is from converging."""
 
     weight: Lanes  # Takes a term of w d to the movement that it causes, over a negligible one.
-    inverse_square: Lanes
+    inverse_square: Lanes  # 1/s and 1/w at the start.
     cube: Lanes
     doubt: Lanes  # What the term before left open, since every other term may be zero.
     done: int
+
+
+class Reach(NamedTuple):
+    """What takes the terms of one power to their effect over a whole step."""
+
+    movement: float  # For a term of the pull, which is integrated twice.
+    growth: float  # For a term of w, which must stay within its share of convergence.
+    step: float
 
 
 PAIR_TERM_FLOATS = floats_in(PairTerm)
@@ -88,7 +99,11 @@ def divided(value: Lanes, whole: int) -> Lanes:
 def pull_term(
     scratch: Floats, start: int, stride: int, power: int, separation: VecLanes, progress: Progress
 ) -> VecLanes:
-    """The next term of w d, given that of d. Earlier terms lie `stride` apart from `start`."""
+    """The next term of w d, given that of d. Earlier terms lie `stride` apart from `start`.
+
+    The term k of a product is the sum of a[j] b[k - j]. From s w' = -3/2 s' w it follows that
+    k s[0] w[k] is the sum, over j below k, of (j/2 - 3k/2) s[k - j] w[j].
+    """
     new = _term_at(scratch, start + power * stride)
     new.separation = separation
     if power == 0:
@@ -126,7 +141,7 @@ def pull_term(
 
 @formula
 def judge(
-    scratch: Floats, at: int, power: int, pull: VecLanes, reach: Vec, progress: Progress
+    scratch: Floats, at: int, power: int, pull: VecLanes, reach: Reach, progress: Progress
 ) -> Lanes:
     """Mark four pairs done if their latest term, stored `at`, shows that the rest do not matter.
 
@@ -134,25 +149,25 @@ def judge(
     its first.
     """
     growth = abs(_term_at(scratch, at).inverse_cube) * progress.cube
-    movement = (abs(pull.x) + abs(pull.y) + abs(pull.z)) * progress.weight * reach.x
-    unsettled = growth * reach.y
+    movement = (abs(pull.x) + abs(pull.y) + abs(pull.z)) * progress.weight * reach.movement
+    unsettled = growth * reach.growth
     progress.done = power > 1 and all_lanes(max(max(movement, unsettled), progress.doubt) < 1.0)
     progress.doubt = max(movement * _NEXT_SHARE, unsettled)
     return growth
 
 
 @formula
-def first_reach(x: float) -> Vec:
+def first_reach(x: float) -> Reach:
     """What `judge` multiplies the first terms by, for a step of at most x."""
-    return Vec(0.5 * x * x * _NEXT_SHARE, 1.0, x)
+    return Reach(0.5 * x * x * _NEXT_SHARE, 1.0, x)
 
 
 @formula
-def next_reach(reach: Vec, power: int) -> Vec:
+def next_reach(reach: Reach, power: int) -> Reach:
     """The reach of the term after the one for this power."""
-    x = reach.z
-    growth = x * (power + 1.0) / ((power + 3.0) * (_NEXT_SHARE if power == _EARLY else 1.0))
-    return Vec(reach.x * growth, reach.y * x * (1.0 / _PULL_STEP), x)
+    x = reach.step
+    gain = x * (power + 1.0) / ((power + 3.0) * (_NEXT_SHARE if power == _EARLY else 1.0))
+    return Reach(reach.movement * gain, reach.growth * x * (1.0 / _PULL_STEP), x)
 
 
 @formula

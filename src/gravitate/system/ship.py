@@ -13,7 +13,7 @@ from gravitate.core.interrupts import uninterrupted
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import length
 from gravitate.orbits import Orbit
-from gravitate.system import burns, flight, piloting, placing
+from gravitate.system import burns, flight, homes, piloting, placing
 from gravitate.system.body import Body
 from gravitate.system.burn import Burn, revised
 from gravitate.system.burns import Plan
@@ -243,8 +243,7 @@ class Ship(Member):
         berth = placing.berth(system, label, on, latitude, longitude, *flying)
         with uninterrupted():
             old.remove(self)
-            old._roster._disown(self._serial)
-            system._roster.adopt(self, system, system._launch(self._name, berth, thrust, tank))
+            homes.rehome(self, system, system._launch(self._name, berth, thrust, tank))
 
     def predict(self, duration: float, *, thrust: checks.VectorLike = None) -> Path:
         """The path that it will fly for so many seconds, with its thrust and its planned burns.

@@ -19,7 +19,7 @@ from gravitate.core.interrupts import uninterrupted
 from gravitate.core.state import State, Stateful
 from gravitate.core.vectors import IDENTITY, Vec
 from gravitate.orbits import Orbit, kepler
-from gravitate.system import families, flight, placing, readout, sampling, segments
+from gravitate.system import families, flight, homes, placing, readout, sampling, segments
 from gravitate.system.bodies import DUE, TIME, Bodies, Happening
 from gravitate.system.body import Body
 from gravitate.system.layout import NOBODY
@@ -58,6 +58,7 @@ def _ready_kernels() -> Callable[[Floats, Floats2D], None]:
     kernels: tuple[Any, ...] = (
         segments.run,
         segments.restart,
+        readout.add_motions,
         readout.read_bodies,
         readout.read_motion,
         readout.read_rotations,
@@ -104,6 +105,7 @@ class System(Stateful):
         "_read_positions",
         "_roster",
         "_timeline",
+        "_travellers",
     )
 
     def __init__(self, *, G: float = constants.G, dimensions: int = 3) -> None:
@@ -117,6 +119,7 @@ class System(Stateful):
         self._bodies = Bodies()
         self._timeline = Timeline(self._bodies)
         self._owner: Owner | None = None
+        self._travellers: homes.Travellers | None = None
         # Before this time, and the end of the bodies' segment, `advance` only moves the clock.
         self._quiet_until = -math.inf
 
@@ -137,6 +140,7 @@ class System(Stateful):
             _ready_ship_kernels()
         self._timeline.fleet.load(state)
         self._roster.load(state)
+        homes.recall(self)
         boarding.load(self, state)
         self._timeline.happenings.clear()
         self._changed()
@@ -185,9 +189,8 @@ class System(Stateful):
         """Move on by `dt` seconds, however many, and return the events on the way.
 
         `stop_on` is a kind of event, or several, at which to stop early: "merge", "impact",
-        "liftoff", "burn", "empty", or a world's "enter" or "exit".
-        `budget` is the seconds of real time after which to stop
-        early. Either way `time` tells how far it got.
+        "liftoff", "burn", "empty", or a world's "enter" or "exit". `budget` is the seconds of
+        real time after which to stop early. Either way `time` tells how far it got.
         """
         if type(dt) is float and stop_on is None and budget is None:
             clock = self._bodies.floats

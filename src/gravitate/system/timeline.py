@@ -63,8 +63,7 @@ class Timeline:
     def pace(self) -> float:
         """Plan whatever is unplanned, and tell about how many segments a second takes."""
         self.bodies.plan()
-        if self.fleet.outlook.due == UNPLANNED:
-            self.fleet.fly(UNPLANNED, self.fleet.count)
+        self.fleet.plan()
         return self.fleet.outlook.rate + 1.0 / self.bodies.scale
 
     def work_toward(self, target: float, stops: frozenset[str], effort: float) -> float | None:
@@ -154,9 +153,6 @@ class Timeline:
         if self.history is not None:
             self.history.append(bodies.used.copy())
 
-    def _anchored_to(self, body: int) -> list[int]:
-        return np.flatnonzero(self.fleet.table["anchor"] == body).tolist()
-
     @contextlib.contextmanager
     def _ships_staying_put(self, rows: tuple[int, ...], *, reseat: bool) -> Iterator[None]:
         """Change some bodies that have been cut, without moving the ships that fly from them.
@@ -164,19 +160,17 @@ class Timeline:
         Landed ships go with their ground, or are set down afresh on what has become of it.
         """
         bodies, fleet, time = self.bodies, self.fleet, self.bodies.time
-        before = [(body, bodies.motion(body, time), self._anchored_to(body)) for body in rows]
-        grounded = [row for _, _, ships in before for row in ships if fleet.table["landed"][row]]
-        for row in grounded if reseat else ():
+        before = [(body, bodies.motion(body, time)) for body in rows]
+        grounded = [row for body in rows if reseat for row in fleet.anchored_to(body, landed=True)]
+        for row in grounded:
             fleet.cut(time, row)
             piloting.let_go(fleet, row, time)
         yield
-        for body, motion, ships in before:
-            moved = added(motion, -bodies.motion(body, time))
-            for row in ships:
-                if not fleet.table["landed"][row]:
-                    fleet.offset(row)[:] = added(fleet.offset(row), moved)
-                    fleet.table["anchor"][row] = bodies.get(body, "host")
-        for row in grounded if reseat else ():
+        flying = [fleet.anchored_to(body, landed=False) for body in rows]
+        for (body, motion), ships in zip(before, flying, strict=True):
+            fleet.shift(ships, added(motion, -bodies.motion(body, time)))
+            fleet.table["anchor"][ships] = bodies.get(body, "host")
+        for row in grounded:
             piloting.land(fleet, row, time)
 
     def _cut(self) -> None:
@@ -205,10 +199,9 @@ class Timeline:
         bodies, fleet, time = self.bodies, self.fleet, self.bodies.time
         self._cut()
         for body in np.flatnonzero(gone).tolist():
-            for row in self._anchored_to(body):
-                if fleet.table["landed"][row]:
-                    piloting.let_go(fleet, row, time)
-                fleet.offset(row)[:] = added(fleet.offset(row), bodies.motion(body, time))
+            for row in fleet.anchored_to(body, landed=True):
+                piloting.let_go(fleet, row, time)
+            fleet.shift(fleet.anchored_to(body, landed=False), bodies.motion(body, time))
         new_rows = bodies.remove(gone)
         if fleet.count:
             fleet.table["anchor"] = new_rows[fleet.table["anchor"]]
@@ -228,8 +221,7 @@ class Timeline:
 
     @_with_riders()
     def turn_body(self, row: int, rotation: Quat, spin: Vec) -> None:
-        for ship in self._anchored_to(row):
-            if self.fleet.table["landed"][ship]:
-                self.fleet.cut(self.bodies.time, ship)
+        for ship in self.fleet.anchored_to(row, landed=True):
+            self.fleet.cut(self.bodies.time, ship)
         body = self.bodies.table[row]
         body["rotation"], body["spin"], body["rotation_time"] = rotation, spin, self.bodies.time
