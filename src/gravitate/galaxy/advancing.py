@@ -17,8 +17,10 @@ from gravitate.galaxy import stalls, stepping
 from gravitate.galaxy.schedule import Schedule, Seat
 from gravitate.galaxy.stepping import Workload
 from gravitate.galaxy.table import galaxy_time
-from gravitate.system import System, segments
-from gravitate.system.series import scratch_floats
+from gravitate.system import System
+from gravitate.system.advancing import take_events
+from gravitate.system.bodies import segments
+from gravitate.system.taylor.series import scratch_floats
 
 _SLICE_SECONDS = 0.05  # Work between looks at Ctrl-C.
 _SHORTEST_SLICE = 2e-4
@@ -136,7 +138,7 @@ class Advance:
         seat.catch_up(system)
         _work(system, self._schedule.own_time(row, end), stops, effort)
         seat.note(system)
-        for event in system._take_events():
+        for event in take_events(system):
             self._report(row, event)
 
     def _on_galaxy_clock(self, row: int, own: float) -> float:

@@ -10,8 +10,8 @@ from gravitate.core.exact import cbrt, exp, log, sin_cos_degrees
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Vec, turn_about
 from gravitate.orbits.kepler import axes_from
-from gravitate.system.curves import as_lanes, as_vec
 from gravitate.system.layout import NOBODY, BodyState
+from gravitate.system.taylor.curves import as_lanes, as_vec
 
 MOST_PLANETS, MOST_MOONS = 12, 3
 DRAWS_A_BODY = 12

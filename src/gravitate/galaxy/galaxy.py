@@ -26,8 +26,8 @@ from gravitate.galaxy.advancing import Advance, GalaxyEvent, Pending, seat_of
 from gravitate.galaxy.schedule import Schedule, Seat
 from gravitate.galaxy.table import SeatState
 from gravitate.system import System
-from gravitate.system.readout import POSITION, VELOCITY
-from gravitate.system.system import EVENT_KINDS
+from gravitate.system.advancing import EVENT_KINDS
+from gravitate.system.bodies.readout import POSITION, VELOCITY
 
 _KINDS = (*EVENT_KINDS, "stall")
 _BODIES_A_THREAD = 4000

@@ -13,7 +13,7 @@ from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH
 from gravitate.core.prefetch import LINE_BYTES, prefetch
 from gravitate.galaxy.table import SeatRow, block_of, own_time
-from gravitate.system.curves import as_vec, elapsed_in, position_after, velocity_after
+from gravitate.system.bodies.readout import POSITION
 from gravitate.system.layout import (
     HEAD_FLOATS,
     BodyRow,
@@ -21,7 +21,7 @@ from gravitate.system.layout import (
     body_of,
     head_of,
 )
-from gravitate.system.readout import POSITION
+from gravitate.system.taylor.curves import as_vec, elapsed_in, position_after, velocity_after
 
 _COLUMNS: Any = BodyRow.dtype.fields
 _HOST = _COLUMNS["host"][1] // 8  # No earlier column is read.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from gravitate.core.arrays import Floats, Ints, Table
 from gravitate.core.kernel import formula, kernel
 from gravitate.galaxy.table import SeatRow, block_of, galaxy_time, own_time, spare_of
+from gravitate.system.bodies.segments import run
 from gravitate.system.layout import NOBODY, UNPLANNED, head_of
-from gravitate.system.segments import run
 
 _GOLDEN = 0.6180339887498949  # Its multiples spread evenly, however many are taken.
 _TENDING_SECONDS = 4e-5  # What a step costs in Python.

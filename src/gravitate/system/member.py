@@ -9,11 +9,11 @@ from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.handles import Handle
 from gravitate.core.readonly import Vector, sealed
 from gravitate.orbits import Orbit
+from gravitate.system.bodies.readout import POSITION, VELOCITY
 from gravitate.system.motions import AT_ORIGIN, with_part
-from gravitate.system.readout import POSITION, VELOCITY
 
 if TYPE_CHECKING:
-    from gravitate.system.body import Body
+    from gravitate.system.bodies.body import Body
     from gravitate.system.system import System
 
 

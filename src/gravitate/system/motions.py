@@ -6,7 +6,7 @@ import numpy as np
 
 from gravitate.core.arrays import Floats2D
 from gravitate.core.vectors import Vec
-from gravitate.system.readout import POSITION, VELOCITY, add_motions
+from gravitate.system.bodies.readout import POSITION, VELOCITY, add_motions
 
 AT_ORIGIN: Floats2D = np.zeros((4, 4))
 """At rest at the origin. Never write to it."""

@@ -11,13 +11,13 @@ from gravitate.core.arrays import Floats2D
 from gravitate.core.exact import sin_cos_degrees
 from gravitate.core.vectors import ZERO, Quat, Vec
 from gravitate.orbits import Orbit
-from gravitate.system.courses import BURIED
+from gravitate.system.bodies.readout import POSITION
 from gravitate.system.layout import NOBODY
 from gravitate.system.motions import added, motion_of
-from gravitate.system.readout import POSITION
+from gravitate.system.ships.courses import BURIED
 
 if TYPE_CHECKING:
-    from gravitate.system.body import Body
+    from gravitate.system.bodies.body import Body
     from gravitate.system.member import Member
     from gravitate.system.system import System
 

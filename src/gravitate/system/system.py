@@ -3,83 +3,38 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import math
-from collections.abc import Callable, Iterator
-from time import perf_counter
-from typing import Any, Protocol
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from gravitate.core import checks, constants
 from gravitate.core.arrays import Floats, Floats2D
-from gravitate.core.clock import Event, stop_kinds, target_time
+from gravitate.core.clock import Event, target_time
 from gravitate.core.handles import Roster
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.state import State, Stateful
 from gravitate.core.vectors import IDENTITY, Vec
-from gravitate.orbits import Orbit, kepler
-from gravitate.system import families, flight, homes, placing, readout, sampling, segments
-from gravitate.system.bodies import DUE, TIME, Bodies, Happening
-from gravitate.system.body import Body
+from gravitate.orbits import Orbit
+from gravitate.system import advancing, placing
+from gravitate.system.bodies import readout
+from gravitate.system.bodies.block import DUE, TIME, Bodies
+from gravitate.system.bodies.body import Body
+from gravitate.system.bodies.readout import POSITION, VELOCITY
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
 from gravitate.system.motions import AT_ORIGIN, added
+from gravitate.system.owner import Owner
 from gravitate.system.placing import Berth
-from gravitate.system.readout import POSITION, VELOCITY
+from gravitate.system.readying import ready_kernels
 from gravitate.system.riding import boarding
 from gravitate.system.riding.world import RidingWorld
-from gravitate.system.ship import Ship
+from gravitate.system.ships import homes
+from gravitate.system.ships.ship import Ship
 from gravitate.system.timeline import Timeline
 
 MOST_BODIES = 1000
-EVENT_KINDS = ("merge", "impact", "liftoff", "burn", "empty", "enter", "exit")
-_MOST_ORBITS = 1e11  # In one call, which would take weeks.
-_EFFORT = 0.01  # Seconds of work between looks at Ctrl-C and the budget.
-
-
-class Owner(Protocol):
-    """Something that has taken over a system's clock."""
-
-    @property
-    def lock(self) -> contextlib.AbstractContextManager[Any]:
-        """Held while the owner advances, and so through every edit."""
-
-    def catch_up(self, system: System) -> None:
-        """Bring the system's block up to the owner's time. It is called before any use."""
-
-    def edited(self, system: System) -> None:
-        """Learn that the system's future has changed, and that its block may be a new array."""
-
-
-@functools.cache
-def _ready_kernels() -> Callable[[Floats, Floats2D], None]:
-    """Load all that a frame may call, and return the kernel that reads positions."""
-    kernels: tuple[Any, ...] = (
-        segments.run,
-        segments.restart,
-        readout.add_motions,
-        readout.read_bodies,
-        readout.read_motion,
-        readout.read_rotations,
-        readout.energy,
-        families.keep_barycentres,
-        families.find_spheres,
-        families.ruler_of,
-        sampling.sample,
-        sampling.spread_by_bend,
-        kepler.anomaly_at,
-    )
-    for kernel in kernels:
-        kernel.ready()
-    return readout.read_positions.ready()
-
-
-@functools.cache
-def _ready_ship_kernels() -> None:
-    kernels: tuple[Any, ...] = (flight.fly, flight.cut, flight.read_ships, flight.read_motion)
-    for kernel in kernels:
-        kernel.ready()
 
 
 class System(Stateful):
@@ -114,7 +69,7 @@ class System(Stateful):
         self._set_up()
 
     def _set_up(self) -> None:
-        self._read_positions = _ready_kernels()
+        self._read_positions = ready_kernels()
         self._roster = Roster()
         self._bodies = Bodies()
         self._timeline = Timeline(self._bodies)
@@ -136,8 +91,6 @@ class System(Stateful):
         self._constant, dimensions = state["settings"].tolist()
         self._dimensions = int(dimensions)
         self._bodies.load(state)
-        if len(state["ships"]):
-            _ready_ship_kernels()
         self._timeline.fleet.load(state)
         self._roster.load(state)
         homes.recall(self)
@@ -199,65 +152,13 @@ class System(Stateful):
                 clock[TIME] = target
                 return []
         dt = checks.non_negative("dt", dt)
-        return self._advance(checks.number("time + dt", self.time + dt), stop_on, budget)
+        return advancing.advance(self, checks.number("time + dt", self.time + dt), stop_on, budget)
 
     def advance_to(
         self, t: float, *, stop_on: Any = None, budget: float | None = None
     ) -> list[Event]:
         """`advance` until `time` is exactly `t` seconds."""
-        return self._advance(target_time(t, self.time), stop_on, budget)
-
-    def _advance(self, target: float, stop_on: Any, budget: float | None) -> list[Event]:
-        if self._owner is not None:
-            raise ValueError("This system keeps the time of its Galaxy. Advance that instead.")
-        stops = stop_kinds(stop_on, EVENT_KINDS)
-        boarding.check_time(self, target)
-        effort, deadline = _EFFORT, math.inf
-        if budget is not None:
-            budget = checks.non_negative("budget", budget)
-            effort, deadline = min(effort, budget / 8), perf_counter() + budget
-        if target < self._quiet_until and target < self._bodies.due:
-            self._bodies.floats[TIME] = target
-            return []
-        seconds = target - self._bodies.time
-        if not stops and budget is None and seconds * self._timeline.pace() > _MOST_ORBITS:
-            self._refuse_endless(seconds)
-        # If Ctrl-C ends this call, the next one comes here too, and returns this one's events.
-        self._quiet_until = -math.inf
-        left = self._timeline.work_toward(target, stops, effort)
-        while left is not None and (left <= self._bodies.time or perf_counter() < deadline):
-            left = self._timeline.work_toward(left, stops, effort)
-        events = self._take_events()
-        self._quiet_until = min(self._timeline.due, checks.LARGEST)
-        return events
-
-    def _refuse_endless(self, seconds: float) -> None:
-        """Steps are also short in a plunge, which soon ends. A lasting orbit goes on for ever."""
-        for member in (*self.bodies, *self.ships):
-            if member.alive and not getattr(member, "landed", None) and member.primary:
-                orbit = member.orbit()
-                if orbit.altitude > 0.0 and seconds > _MOST_ORBITS * orbit.period:
-                    raise ValueError(
-                        f"Advancing by {seconds:g} takes {seconds / orbit.period:.1g} orbits of "
-                        f"{member!r}, which would never finish. Check the units, or pass budget=."
-                    )
-
-    def _take_events(self) -> list[Event]:
-        happenings = self._timeline.happenings
-        events = [self._event(happening) for happening in happenings]
-        happenings.clear()
-        if self._timeline.riders:
-            events.sort(key=lambda event: event.time)
-        return events
-
-    def _event(self, happening: Happening | Event) -> Event:
-        if isinstance(happening, Event):
-            return happening
-        kind: Any = Body if happening.kind == "merge" else Ship
-        subject, other = self._roster.handle(kind, self, happening.subject), None
-        if happening.other != NOBODY:
-            other = self._roster.handle(Body, self, happening.other)
-        return happening.published(subject, other, self._dimensions)
+        return advancing.advance(self, target_time(t, self.time), stop_on, budget)
 
     def add_body(
         self,
@@ -341,7 +242,6 @@ class System(Stateful):
 
     def _launch(self, name: str | None, berth: Berth, thrust: Vec, tank: dict[str, float]) -> int:
         """Add a ship that has been checked, and return its serial number."""
-        _ready_ship_kernels()
         with self._editing() as timeline:
             serial = self._roster.issue(name)
             columns = {"serial": serial, "anchor": berth.anchor, "landed": berth.landed, **tank}

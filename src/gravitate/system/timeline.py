@@ -14,12 +14,13 @@ import numpy as np
 from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.interrupts import uninterrupted
 from gravitate.core.vectors import Quat, Vec
-from gravitate.system import families, piloting
-from gravitate.system.bodies import TIME, Bodies
-from gravitate.system.fleet import Fleet
+from gravitate.system.bodies import families
+from gravitate.system.bodies.block import TIME, Bodies
 from gravitate.system.layout import FLYING, NOBODY, UNPLANNED
 from gravitate.system.motions import added
 from gravitate.system.riding.riders import Riders
+from gravitate.system.ships import piloting
+from gravitate.system.ships.fleet import Fleet
 
 EditT = TypeVar("EditT")
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from gravitate.core.arrays import Floats, Row, Table
 from gravitate.core.kernel import kernel
 from gravitate.core.vectors import ZERO, Vec, dot, length
-from gravitate.system.curves import as_vec, body_position, body_velocity, elapsed_in
+from gravitate.system.bodies.segments import run
 from gravitate.system.layout import NOBODY, body_of, head_of
-from gravitate.system.segments import run
+from gravitate.system.taylor.curves import as_vec, body_position, body_velocity, elapsed_in
 
 _HALVINGS = 40
 

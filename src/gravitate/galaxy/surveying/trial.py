@@ -14,11 +14,12 @@ from gravitate.core.state import State
 from gravitate.core.vectors import Vec, dot, length
 from gravitate.galaxy.stepping import step_seconds
 from gravitate.galaxy.surveying.escapes import Tether, watch
-from gravitate.system import System, segments
-from gravitate.system.bodies import Bodies
+from gravitate.system import System
+from gravitate.system.bodies import segments
+from gravitate.system.bodies.block import Bodies
+from gravitate.system.bodies.readout import POSITION, VELOCITY
 from gravitate.system.layout import NOBODY
-from gravitate.system.readout import POSITION, VELOCITY
-from gravitate.system.series import scratch_floats
+from gravitate.system.taylor.series import scratch_floats
 
 FATES = ("stable", "merged", "escaped", "undecided")
 _CHUNK_SECONDS = 0.03

@@ -19,7 +19,7 @@ from gravitate.core.vectors import (
     rotate,
     unit,
 )
-from gravitate.system.body import Body
+from gravitate.system.bodies.body import Body
 from gravitate.system.motions import added, rounded
 from gravitate.system.riding.scattering import DRAWS, scatter
 from gravitate.world import Balls

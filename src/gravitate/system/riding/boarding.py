@@ -10,7 +10,7 @@ import numpy as np
 from gravitate.core import checks
 from gravitate.core.state import State
 from gravitate.fields.settings import PLANET
-from gravitate.system.body import Body
+from gravitate.system.bodies.body import Body
 from gravitate.system.layout import NOBODY
 from gravitate.system.riding.poses import Mount
 from gravitate.system.riding.world import RidingWorld

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gravitate.system.bodies import TIME, Bodies
+from gravitate.system.bodies.block import TIME, Bodies
 from gravitate.system.riding.rider import Rider
 from gravitate.system.timeline import Timeline
 from gravitate.world.engine import Engine

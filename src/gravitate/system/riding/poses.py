@@ -9,7 +9,9 @@ from gravitate.fields.carrying import pull_of_bodies
 from gravitate.fields.index import place
 from gravitate.fields.poses import pose_at, position_at, spun_to, to_world
 from gravitate.fields.tables import FieldRow, Fields, Motion
-from gravitate.system.curves import (
+from gravitate.system.bodies.readout import POSITION, VELOCITY, rotation_at, store_exact
+from gravitate.system.layout import NOBODY, body_of, head_of
+from gravitate.system.taylor.curves import (
     Exact,
     as_vec,
     body_position,
@@ -17,8 +19,6 @@ from gravitate.system.curves import (
     exact_sum,
     gap,
 )
-from gravitate.system.layout import NOBODY, body_of, head_of
-from gravitate.system.readout import POSITION, VELOCITY, rotation_at, store_exact
 from gravitate.world.resting import survey
 from gravitate.world.tables import Rules
 

@@ -24,7 +24,7 @@ from gravitate.core.vectors import (
 from gravitate.fields import Planet
 from gravitate.fields.poses import position_at, spun_to
 from gravitate.fields.store import Movement
-from gravitate.system.bodies import Bodies
+from gravitate.system.bodies.block import Bodies
 from gravitate.system.layout import NOBODY
 from gravitate.system.motions import added, rounded
 from gravitate.system.riding import poses

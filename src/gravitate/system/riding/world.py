@@ -11,7 +11,7 @@ from gravitate.core.state import State
 from gravitate.core.vectors import Vec, rotate
 from gravitate.fields import Field
 from gravitate.fields.field import FieldT
-from gravitate.system.body import Body
+from gravitate.system.bodies.body import Body
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
 from gravitate.system.motions import added, rounded

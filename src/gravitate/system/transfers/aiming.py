@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from gravitate.core.exact import sin_cos_degrees
 from gravitate.core.vectors import Vec, cross, dot, length, unit
 from gravitate.orbits.routes import far_velocity, periapsis_of
-from gravitate.system.burns import Plan, orbital_axes
 from gravitate.system.layout import NOBODY
-from gravitate.system.sampling import THE_SHIP
+from gravitate.system.paths.sampling import THE_SHIP
+from gravitate.system.ships.burns import Plan, orbital_axes
 from gravitate.system.transfers.rehearsal import Rehearsal
 
 TOLERANCE = 1e-6

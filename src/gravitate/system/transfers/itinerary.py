@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from gravitate.core.exact import atan2
 from gravitate.core.vectors import cross, dot, length, unit
 from gravitate.orbits.routes import half_period, north_of
-from gravitate.system.burns import Plan
 from gravitate.system.layout import NOBODY
-from gravitate.system.sampling import THE_SHIP
+from gravitate.system.paths.sampling import THE_SHIP
+from gravitate.system.ships.burns import Plan
 from gravitate.system.transfers.aiming import Goal, cost_of
 from gravitate.system.transfers.legs import Search
 from gravitate.system.transfers.rehearsal import Rehearsal, TooLong, period_of

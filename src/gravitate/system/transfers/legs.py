@@ -12,8 +12,8 @@ from gravitate.core.vectors import ZERO, length
 from gravitate.orbits import windows
 from gravitate.orbits.kepler import conic_through, scaled_time
 from gravitate.orbits.routes import APSIS, BENT, DIRECT, Rail, Route, Trip, half_period
-from gravitate.system.burns import Plan
-from gravitate.system.sampling import THE_SHIP
+from gravitate.system.paths.sampling import THE_SHIP
+from gravitate.system.ships.burns import Plan
 from gravitate.system.transfers.aiming import Aim, Goal, cost_of
 from gravitate.system.transfers.parking import capture
 from gravitate.system.transfers.rehearsal import Rehearsal, TooLong, period_of

@@ -6,9 +6,9 @@ import math
 
 from gravitate.core.vectors import Vec, cross, dot, length, unit
 from gravitate.orbits.routes import half_period
-from gravitate.system.burns import Plan, orbital_axes
 from gravitate.system.layout import NOBODY
-from gravitate.system.sampling import THE_SHIP
+from gravitate.system.paths.sampling import THE_SHIP
+from gravitate.system.ships.burns import Plan, orbital_axes
 from gravitate.system.transfers.aiming import Goal
 from gravitate.system.transfers.rehearsal import Rehearsal
 

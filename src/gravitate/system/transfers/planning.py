@@ -11,19 +11,19 @@ from gravitate.core import checks
 from gravitate.core.vectors import Z_AXIS, length
 from gravitate.orbits import Orbit
 from gravitate.orbits.routes import half_period, north_of
-from gravitate.system import burns
-from gravitate.system.burn import revised
-from gravitate.system.burns import Plan
 from gravitate.system.layout import NOBODY
-from gravitate.system.sampling import THE_SHIP
+from gravitate.system.paths.sampling import THE_SHIP
+from gravitate.system.ships import burns
+from gravitate.system.ships.burn import revised
+from gravitate.system.ships.burns import Plan
 from gravitate.system.transfers.aiming import Goal, cost_of
 from gravitate.system.transfers.itinerary import lineage, onward
 from gravitate.system.transfers.parking import orbit_burn
 from gravitate.system.transfers.rehearsal import Allowance, Rehearsal, TooLong, period_of
 
 if TYPE_CHECKING:
-    from gravitate.system.body import Body
-    from gravitate.system.ship import Ship
+    from gravitate.system.bodies.body import Body
+    from gravitate.system.ships.ship import Ship
 
 _USUAL_ALTITUDE = 0.2  # Of the radius.
 _STRONG_TIDE = 0.3  # Past this share of a sphere of influence, only backward orbits last.

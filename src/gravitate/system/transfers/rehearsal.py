@@ -10,15 +10,16 @@ import numpy as np
 from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.vectors import Vec, dot, length
 from gravitate.orbits.routes import Rail, half_period
-from gravitate.system import landmarks, piloting
-from gravitate.system.bodies import Bodies
-from gravitate.system.burns import Plan
-from gravitate.system.fleet import Fleet
-from gravitate.system.forecast import Forecast, forecast
+from gravitate.system.bodies.block import Bodies
+from gravitate.system.bodies.readout import POSITION, VELOCITY
 from gravitate.system.layout import NOBODY
 from gravitate.system.motions import added, motion_of, rounded
-from gravitate.system.readout import POSITION, VELOCITY
-from gravitate.system.sampling import THE_SHIP
+from gravitate.system.paths import landmarks
+from gravitate.system.paths.forecast import Forecast, forecast
+from gravitate.system.paths.sampling import THE_SHIP
+from gravitate.system.ships import piloting
+from gravitate.system.ships.burns import Plan
+from gravitate.system.ships.fleet import Fleet
 from gravitate.system.timeline import Timeline
 
 _MOST_WORK = 3e6  # In segments of a ship's flight, which take a few microseconds each.

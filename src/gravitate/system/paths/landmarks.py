@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from gravitate.core.arrays import Floats, Floats2D
-from gravitate.system import sampling
-from gravitate.system.families import influence
-from gravitate.system.forecast import Forecast
+from gravitate.system.bodies.families import influence
+from gravitate.system.bodies.readout import POSITION, VELOCITY
 from gravitate.system.layout import NOBODY
-from gravitate.system.readout import POSITION, VELOCITY
+from gravitate.system.paths import sampling
+from gravitate.system.paths.forecast import Forecast
 
 Curve = Callable[[Floats], Floats]
 Relative = Callable[[int, Floats], Floats2D]

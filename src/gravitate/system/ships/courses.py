@@ -12,8 +12,19 @@ from gravitate.core.lanes import WIDTH, Lanes, fma, lanes_of, spread, total
 from gravitate.core.overlay import floats_in, overlay
 from gravitate.core.scratch import stack_floats
 from gravitate.core.vectors import ZERO, length
-from gravitate.system.contact import core_of, first_touch, may_touch, resolved
-from gravitate.system.curves import (
+from gravitate.system.layout import (
+    FLYING,
+    IMPACT,
+    NOBODY,
+    ORDER,
+    TERM_FLOATS,
+    BodyRow,
+    ShipRow,
+    body_of,
+    head_of,
+)
+from gravitate.system.taylor.contact import core_of, first_touch, may_touch, resolved
+from gravitate.system.taylor.curves import (
     as_lanes,
     as_vec,
     body_position,
@@ -27,18 +38,7 @@ from gravitate.system.curves import (
     set_term,
     size,
 )
-from gravitate.system.layout import (
-    FLYING,
-    IMPACT,
-    NOBODY,
-    ORDER,
-    TERM_FLOATS,
-    BodyRow,
-    ShipRow,
-    body_of,
-    head_of,
-)
-from gravitate.system.series import (
+from gravitate.system.taylor.series import (
     LONGEST,
     NEGLIGIBLE,
     PAIR_TERM_FLOATS,

@@ -11,9 +11,12 @@ from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import WIDTH, spread
 from gravitate.core.scratch import stack_floats, stack_ints
 from gravitate.core.vectors import Vec, dot
-from gravitate.system.contact import core_of
-from gravitate.system.courses import plan_flight
-from gravitate.system.curves import (
+from gravitate.system.bodies.readout import POSITION, VELOCITY, body_part, load_exact, store_exact
+from gravitate.system.layout import FLYING, NOBODY, UNPLANNED, ShipRow, body_of, head_of
+from gravitate.system.ships.courses import plan_flight
+from gravitate.system.ships.surfaces import plan_rest, seat_at, surface_velocity
+from gravitate.system.taylor.contact import core_of
+from gravitate.system.taylor.curves import (
     Exact,
     as_lanes,
     as_vec,
@@ -25,9 +28,6 @@ from gravitate.system.curves import (
     term,
     velocity_after,
 )
-from gravitate.system.layout import FLYING, NOBODY, UNPLANNED, ShipRow, body_of, head_of
-from gravitate.system.readout import POSITION, VELOCITY, body_part, load_exact, store_exact
-from gravitate.system.surfaces import plan_rest, seat_at, surface_velocity
 
 _REMEMBERED = 32  # Anchors whose place one read of many ships works out only once.
 _REMEMBERED_FLOATS = 2 * WIDTH * _REMEMBERED

@@ -8,10 +8,10 @@ from gravitate.core.arrays import Floats
 from gravitate.core.exact import RADIANS_PER_DEGREE
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import Vec, cross, dot, length, rotate, unit
-from gravitate.system.courses import shifted_term
-from gravitate.system.curves import as_vec, body_position, gap, set_length
+from gravitate.system.bodies.readout import rotation_at
 from gravitate.system.layout import FLYING, LIFTOFF, BodyRow, ShipRow, body_of, head_of
-from gravitate.system.readout import rotation_at
+from gravitate.system.ships.courses import shifted_term
+from gravitate.system.taylor.curves import as_vec, body_position, gap, set_length
 
 _DEGREES_BETWEEN_LOOKS = 2.0
 _MARGIN = 2.0**-30  # Of the thrust, so that rounding cannot put the ship straight back down.

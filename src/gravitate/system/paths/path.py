@@ -12,16 +12,16 @@ from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.clock import ROUNDING, Event
 from gravitate.core.readonly import Vector, read_only
 from gravitate.orbits import Orbit
-from gravitate.system import landmarks, sampling
-from gravitate.system.forecast import Forecast
-from gravitate.system.landmarks import dots, lengths
+from gravitate.system.bodies.readout import POSITION, VELOCITY
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
-from gravitate.system.readout import POSITION, VELOCITY
-from gravitate.system.sampling import THE_SHIP
+from gravitate.system.paths import landmarks, sampling
+from gravitate.system.paths.forecast import Forecast
+from gravitate.system.paths.landmarks import dots, lengths
+from gravitate.system.paths.sampling import THE_SHIP
 
 if TYPE_CHECKING:
-    from gravitate.system.body import Body
+    from gravitate.system.bodies.body import Body
 
 MOST_POINTS = 10_000_000
 

@@ -10,13 +10,13 @@ from gravitate.core.clock import ROUNDING
 from gravitate.core.handles import GONE, Handle
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import ZERO, length
-from gravitate.system import piloting
-from gravitate.system.burns import Plan
 from gravitate.system.layout import NOBODY
+from gravitate.system.ships import piloting
+from gravitate.system.ships.burns import Plan
 
 if TYPE_CHECKING:
-    from gravitate.system.body import Body
-    from gravitate.system.ship import Ship
+    from gravitate.system.bodies.body import Body
+    from gravitate.system.ships.ship import Ship
     from gravitate.system.system import System
 
 

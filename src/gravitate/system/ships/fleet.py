@@ -13,11 +13,12 @@ from gravitate.core.handles import GONE
 from gravitate.core.overlay import floats_in
 from gravitate.core.state import State
 from gravitate.core.threads import parallel
-from gravitate.system import burns, courses, flight, readout
-from gravitate.system.bodies import Bodies, column, state_columns
-from gravitate.system.flight import Outlook
+from gravitate.system.bodies import readout
+from gravitate.system.bodies.block import Bodies, column, state_columns
 from gravitate.system.layout import UNPLANNED, ShipRow, ShipState
-from gravitate.system.series import scratch_floats
+from gravitate.system.ships import burns, courses, flight
+from gravitate.system.ships.flight import Outlook
+from gravitate.system.taylor.series import scratch_floats
 
 _FLOATS, _STATE = floats_in(ShipRow), floats_in(ShipState)
 _OFFSET = np.s_[column(ShipRow, "position") : column(ShipRow, "position") + 16]

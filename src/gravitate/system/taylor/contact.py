@@ -9,8 +9,8 @@ from gravitate.core.arrays import Floats
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import Lanes, fma, spread, total
 from gravitate.core.scratch import stack_floats
-from gravitate.system.curves import norm, shift, size, term
 from gravitate.system.layout import ORDER
+from gravitate.system.taylor.curves import norm, shift, size, term
 
 _CORE = 2.0**-30
 _RESOLUTION = 2.0**-80  # Two floats cannot tell places apart much closer than this share.

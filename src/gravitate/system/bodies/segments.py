@@ -11,8 +11,9 @@ from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, spread, tota
 from gravitate.core.memory import several
 from gravitate.core.overlay import floats_in, overlay
 from gravitate.core.scratch import stack_floats, stack_ints
-from gravitate.system.contact import core_of, first_touch, may_touch, resolved
-from gravitate.system.curves import (
+from gravitate.system.layout import NOBODY, ORDER, TERM_FLOATS, UNPLANNED, BodyRow, body_of, head_of
+from gravitate.system.taylor.contact import core_of, first_touch, may_touch, resolved
+from gravitate.system.taylor.curves import (
     as_lanes,
     as_vec,
     curve_term,
@@ -25,8 +26,7 @@ from gravitate.system.curves import (
     size,
     term,
 )
-from gravitate.system.layout import NOBODY, ORDER, TERM_FLOATS, UNPLANNED, BodyRow, body_of, head_of
-from gravitate.system.series import (
+from gravitate.system.taylor.series import (
     LONGEST,
     NEGLIGIBLE,
     PAIR_TERM_FLOATS,

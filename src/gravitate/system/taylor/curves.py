@@ -12,7 +12,7 @@ from gravitate.core.lanes import WIDTH, Lanes, fma, lane, lanes_of, load, spread
 from gravitate.core.scratch import float_bits, float_from_bits
 from gravitate.core.vectors import Vec
 from gravitate.system.layout import ORDER, body_of, head_of
-from gravitate.system.series import NEGLIGIBLE, reciprocal
+from gravitate.system.taylor.series import NEGLIGIBLE, reciprocal
 
 
 class Exact(NamedTuple):

@@ -6,7 +6,8 @@ from gravitate.core.arrays import Floats, Floats2D, write_point
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import load, store, total
 from gravitate.core.vectors import Quat, spun
-from gravitate.system.curves import (
+from gravitate.system.layout import BodyRow, body_of, head_of
+from gravitate.system.taylor.curves import (
     Exact,
     as_vec,
     body_position,
@@ -17,7 +18,6 @@ from gravitate.system.curves import (
     norm,
     position_after,
 )
-from gravitate.system.layout import BodyRow, body_of, head_of
 
 POSITION, VELOCITY = 0, 2
 """Where each starts in a motion: a (4, 4) array of the high and low parts of both."""

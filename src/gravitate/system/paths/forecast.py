@@ -9,11 +9,11 @@ import numpy as np
 from gravitate.core import checks
 from gravitate.core.arrays import Floats, Floats2D
 from gravitate.core.vectors import Vec
-from gravitate.system import piloting
-from gravitate.system.bodies import TIME, Bodies, Happening, column
-from gravitate.system.burns import Plan
-from gravitate.system.fleet import Fleet
+from gravitate.system.bodies.block import TIME, Bodies, Happening, column
 from gravitate.system.layout import UNPLANNED, Head, ShipRow
+from gravitate.system.ships import piloting
+from gravitate.system.ships.burns import Plan
+from gravitate.system.ships.fleet import Fleet
 from gravitate.system.timeline import Timeline
 
 MOST_BYTES = 256 * 2**20

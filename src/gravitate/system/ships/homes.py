@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from gravitate.core.handles import GONE
 
 if TYPE_CHECKING:
-    from gravitate.system.ship import Ship
+    from gravitate.system.ships.ship import Ship
     from gravitate.system.system import System
 
 _MOVES_REMEMBERED = 16  # Each stand-in keeps its system in memory.

@@ -13,17 +13,18 @@ from gravitate.core.interrupts import uninterrupted
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import length
 from gravitate.orbits import Orbit
-from gravitate.system import burns, flight, homes, piloting, placing
-from gravitate.system.body import Body
-from gravitate.system.burn import Burn, revised
-from gravitate.system.burns import Plan
-from gravitate.system.fleet import Fleet
-from gravitate.system.forecast import forecast
+from gravitate.system import placing
+from gravitate.system.bodies.body import Body
+from gravitate.system.bodies.readout import POSITION
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
 from gravitate.system.motions import added, rounded
-from gravitate.system.path import Path
-from gravitate.system.readout import POSITION
+from gravitate.system.paths.forecast import forecast
+from gravitate.system.paths.path import Path
+from gravitate.system.ships import burns, flight, homes, piloting
+from gravitate.system.ships.burn import Burn, revised
+from gravitate.system.ships.burns import Plan
+from gravitate.system.ships.fleet import Fleet
 from gravitate.system.transfers import planning
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ import math
 from gravitate.core.arrays import Floats, Floats2D, InputFloats, Table, read_point, write_point
 from gravitate.core.kernel import kernel
 from gravitate.core.vectors import ZERO, dot, length, unit
-from gravitate.system.curves import as_vec, elapsed_in, gap
-from gravitate.system.flight import ship_part
+from gravitate.system.bodies.readout import body_part
 from gravitate.system.layout import ShipRow, head_of
-from gravitate.system.readout import body_part
+from gravitate.system.ships.flight import ship_part
+from gravitate.system.taylor.curves import as_vec, elapsed_in, gap
 
 THE_SHIP = -2
 """In place of a body's row."""

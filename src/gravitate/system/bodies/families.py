@@ -9,8 +9,8 @@ from gravitate.core.exact import exp, log
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.lanes import spread
 from gravitate.core.vectors import Vec, dot, length
-from gravitate.system.curves import exact_sum
 from gravitate.system.layout import NOBODY, body_of, head_of
+from gravitate.system.taylor.curves import exact_sum
 
 
 @kernel

@@ -15,7 +15,7 @@ from gravitate.core.overlay import floats_in
 from gravitate.core.readonly import read_only
 from gravitate.core.state import State
 from gravitate.core.vectors import Quat, Vec, length
-from gravitate.system import families, readout, segments
+from gravitate.system.bodies import families, readout, segments
 from gravitate.system.layout import (
     BODY_FLOATS,
     FIRST_BODY,
@@ -29,7 +29,7 @@ from gravitate.system.layout import (
     block_floats,
 )
 from gravitate.system.motions import AT_ORIGIN, added, rounded
-from gravitate.system.series import scratch_floats
+from gravitate.system.taylor.series import scratch_floats
 
 
 def column(row: type[Row], name: str) -> int:

@@ -11,11 +11,12 @@ from gravitate.core.exact import DEGREES_PER_RADIAN, atan2
 from gravitate.core.handles import GONE, row_of
 from gravitate.core.readonly import Vector, read_only
 from gravitate.core.vectors import Quat, Vec
-from gravitate.system import placing, readout
-from gravitate.system.forecast import forecast
+from gravitate.system import placing
+from gravitate.system.bodies import readout
 from gravitate.system.layout import NOBODY
 from gravitate.system.member import Member
-from gravitate.system.path import Path
+from gravitate.system.paths.forecast import forecast
+from gravitate.system.paths.path import Path
 
 
 class Body(Member):

@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gravitate.core.vectors import X_AXIS, ZERO, Vec, dot, inverse, length, rotate, unit
-from gravitate.system import burns
-from gravitate.system.bodies import Happening
-from gravitate.system.burns import Plan
-from gravitate.system.fleet import Fleet
+from gravitate.system.bodies.block import Happening
 from gravitate.system.layout import FLYING, IMPACT, NOBODY
 from gravitate.system.motions import added, motion_of, rounded
-from gravitate.system.surfaces import surface_velocity
+from gravitate.system.ships import burns
+from gravitate.system.ships.burns import Plan
+from gravitate.system.ships.fleet import Fleet
+from gravitate.system.ships.surfaces import surface_velocity
 
 
 def _spin(fleet: Fleet, row: int) -> Vec:

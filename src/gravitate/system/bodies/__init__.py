@@ -1,0 +1,1 @@
+"""Stars, planets and moons: their handle, their block of memory, and its kernels."""

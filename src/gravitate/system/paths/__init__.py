@@ -1,0 +1,1 @@
+"""Predictions: running them, reading them, and finding their landmarks."""

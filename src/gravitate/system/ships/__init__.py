@@ -1,0 +1,1 @@
+"""Ships and burns: their handles, their table, and its kernels."""

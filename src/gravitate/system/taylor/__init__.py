@@ -1,0 +1,1 @@
+"""Taylor series of motion: their terms, their polynomials, and contact within them."""
