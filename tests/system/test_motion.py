@@ -160,3 +160,12 @@ def test_the_solar_system_stays_within_25_cm_of_ias15_for_ten_years():
     expected = ias15_positions(solar, 10 * gv.YEAR)
     solar.advance(10 * gv.YEAR)
     assert norm(solar.positions() - expected, axis=1).max() < 0.25
+
+
+@pytest.mark.parametrize("e", [0, 0.5])
+def test_energy_drifts_by_under_a_third_of_a_rounding_an_orbit(e):
+    system = gv.System(G=1)
+    orbit = gv.Orbit(system.add_body(mass=1), a=1, e=e, inclination=20)
+    period, energy = system.add_body(mass=1e-3, orbit=orbit).orbit().period, system.energy()
+    system.advance(20_000 * period)
+    assert abs(system.energy() / energy - 1) / 20_000 < 2.0**-53 / 3

@@ -129,3 +129,20 @@ def test_a_path_is_never_cut_short_or_stretched_in_silence(ellipse):
         ellipse.predict(1e15)
     with pytest.raises(ValueError, match="duration must be zero or more"):
         ellipse.predict(-1)
+
+
+def test_a_path_keeps_the_masses_that_it_was_predicted_with(toy):
+    home, rock = toy["Home"], toy["Rock"]
+    path, expected = rock.predict(50), rock.orbit()
+    home.mass, home.radius = 2 * home.mass, 35
+    toy.remove(rock)
+    orbit = path.orbit(0, home)
+    assert (orbit.around, orbit.a, orbit.altitude) == (home, expected.a, expected.altitude)
+
+
+def test_an_approach_tells_where_both_are(toy):
+    ship, rock = toy.add_ship(orbit=gv.Orbit(toy["Home"], altitude=10)), toy["Rock"]
+    closest = ship.predict(60).closest_approach(rock)
+    toy.advance_to(closest.time)
+    assert (closest.position == ship.position).all()
+    assert closest.other_position == pytest.approx(rock.position, rel=1e-14)
