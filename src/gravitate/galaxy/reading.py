@@ -25,7 +25,7 @@ from gravitate.system.taylor.curves import as_vec, elapsed_in, position_after, v
 
 _COLUMNS: Any = BodyRow.dtype.fields
 _HOST = _COLUMNS["host"][1] // 8  # No earlier column is read.
-_CURVE = _COLUMNS["curve"][1] // 8
+_CURVE = _COLUMNS["terms"][1] // 8
 
 
 @formula

@@ -71,10 +71,10 @@ class BodyState(Row):
 
 
 class BodyRow(BodyState):
-    """What a frame reads lies in one run, from `host` into `curve`, since memory is slow."""
+    """What a frame reads lies in one run, from `host` into `terms`, since memory is slow."""
 
     degree: int  # Terms past this one are too small to show in a position.
-    curve: Curve
+    terms: Curve
     nearest: float  # The distance to its nearest neighbour at the start.
     swerve: float  # Its acceleration stays below this.
 
@@ -136,7 +136,7 @@ class ShipRow(ShipState):
     length: float
     scale: float
     degree: int
-    curve: Curve
+    terms: Curve
     end: float
     end_low: float
     ending: int

@@ -154,7 +154,7 @@ def _group_pairs(block: Floats, scratch: Floats, pairs: int) -> None:
 def _difference(block: Floats, group: Group, slot: int, power: int) -> Any:
     first, second = body_of(block, group.first[slot]), body_of(block, group.second[slot])
     if power > 1:
-        return as_vec(curve_term(second.curve, power) - curve_term(first.curve, power))
+        return as_vec(curve_term(second.terms, power) - curve_term(first.terms, power))
     if power == 1:
         return as_vec(_approach(first, second) * head_of(block).scale)
     return as_vec(_separation(first, second))
@@ -171,7 +171,7 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
         group.progress.weight, group.progress.done = term(group.weights, 0), 0
     for i in range(count):
         for power in range(2, ORDER + 1):
-            set_curve_term(body_of(block, i).curve, power, spread(0.0))
+            set_curve_term(body_of(block, i).terms, power, spread(0.0))
     allowed, reach, power = math.inf, first_reach(longest), 0
     while active > 0 and power <= PULL_ORDER:
         growth, unfinished = spread(0.0), 0
@@ -192,8 +192,8 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
             unfinished = unfinished if group.progress.done else index + 1
             for slot in range(WIDTH):
                 one = as_lanes(lane(pull, slot))
-                first = body_of(block, group.first[slot]).curve
-                second = body_of(block, group.second[slot]).curve
+                first = body_of(block, group.first[slot]).terms
+                second = body_of(block, group.second[slot]).terms
                 set_curve_term(
                     first, power + 2, fma(one, group.second_gm[slot], curve_term(first, power + 2))
                 )
@@ -203,7 +203,7 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
                     fma(-one, group.first_gm[slot], curve_term(second, power + 2)),
                 )
         for i in range(count):
-            own = body_of(block, i).curve
+            own = body_of(block, i).terms
             set_curve_term(
                 own, power + 2, divided(curve_term(own, power + 2), (power + 1) * (power + 2))
             )
@@ -211,7 +211,7 @@ def _expand(block: Floats, scratch: Floats, pairs: int, longest: float) -> tuple
             movement = 0.0
             for i in range(count):
                 body = body_of(block, i)
-                movement = max(movement, size(curve_term(body.curve, power + 2)) / body.nearest)
+                movement = max(movement, size(curve_term(body.terms, power + 2)) / body.nearest)
             allowed = min(allowed, step_allowed(power, growth, movement))
         active, reach, power = unfinished, next_reach(reach, power), power + 1
     return allowed, power + 1
@@ -240,7 +240,7 @@ def _end_at_contact(block: Floats, scratch: Floats, pairs: int, length: float) -
             set_term(apart, 1, _approach(first, second) * head.scale)
             for power in range(2, degree + 1):
                 set_term(
-                    apart, power, curve_term(second.curve, power) - curve_term(first.curve, power)
+                    apart, power, curve_term(second.terms, power) - curve_term(first.terms, power)
                 )
             touch = first_touch(apart, degree, radius, length / head.scale) * head.scale
             if touch < length or (touch == length and head.first == NOBODY):
@@ -272,7 +272,7 @@ def plan(block: Floats, scratch: Floats) -> None:
         head.next_longest = min(length * (2.0 if allowed == math.inf else _HEADROOM), LONGEST)
     for i in range(head.count):
         body = body_of(block, i)
-        body.degree, bound = degree_needed(body.curve, degree, length / scale, body.nearest)
+        body.degree, bound = degree_needed(body.terms, degree, length / scale, body.nearest)
         body.swerve = bound / (scale * scale)
     if head.first == NOBODY:
         length = _end_at_contact(block, scratch, pairs, length)

@@ -98,7 +98,7 @@ def shifted_term(body: BodyRow, power: int, x: float) -> Lanes:
     """A term past the first of a body's polynomial, as if that started from x."""
     value = spread(0.0)
     for higher in range(body.degree, power - 1, -1):
-        value = fma(value, x, curve_term(body.curve, higher) * _BINOMIALS[power, higher])
+        value = fma(value, x, curve_term(body.terms, higher) * _BINOMIALS[power, higher])
     return value
 
 
@@ -156,7 +156,7 @@ def _toward(
     """A term of the way from a ship to a body, while the ship's terms count from no anchor."""
     if power > 1:
         own = shifted_term(body_of(block, neighbour.row), power, x)
-        return fma(own, stretch, -curve_term(ship.curve, power))
+        return fma(own, stretch, -curve_term(ship.terms, power))
     return neighbour.approach * ship.scale if power == 1 else neighbour.separation
 
 
@@ -200,7 +200,7 @@ def _expand(
             pulls = fma(pull, group.gm, pulls)
         acceleration = as_lanes(total(pulls) + ship.push * (unit if power == 0 else 0.0))
         new = divided(acceleration, (power + 1) * (power + 2))
-        set_curve_term(ship.curve, power + 2, new)
+        set_curve_term(ship.terms, power + 2, new)
         if power >= PULL_ORDER - 1 and active > 0:
             allowed = min(allowed, step_allowed(power, growth, size(new) / ship.nearest))
         active, reach, stretch = unfinished, next_reach(reach, power), stretch * ratio
@@ -247,8 +247,8 @@ def plan_flight(block: Floats, ship: ShipRow, scratch: Floats, seconds: float, l
     scale = ship.scale = power_of_two(longest)
     x = seconds / body_scale
     span = min(_expand(block, ship, scratch, count, x, longest / scale) * scale, longest)
-    _add_shifted(block, ship.anchor, x, scale, -1.0, ship.curve)
-    ship.degree, bound = degree_needed(ship.curve, ORDER, span / scale, ship.nearest)
+    _add_shifted(block, ship.anchor, x, scale, -1.0, ship.terms)
+    ship.degree, bound = degree_needed(ship.terms, ORDER, span / scale, ship.nearest)
     swerve = bound / (scale * scale) + body_of(block, ship.anchor).swerve
 
     ship.ending = FLYING
@@ -263,7 +263,7 @@ def plan_flight(block: Floats, ship: ShipRow, scratch: Floats, seconds: float, l
             set_term(apart, 0, neighbour.separation)
             set_term(apart, 1, neighbour.approach * scale)
             for power in range(2, ORDER + 1):
-                set_term(apart, power, -curve_term(ship.curve, power))
+                set_term(apart, power, -curve_term(ship.terms, power))
             degree = ship.degree
             if neighbour.row != ship.anchor:
                 _add_shifted(block, neighbour.row, x, scale, 1.0, apart[2 * WIDTH :])

@@ -25,10 +25,12 @@ Travellers = weakref.WeakKeyDictionary["Ship", collections.deque["Ship"]]
 def rehome(ship: Ship, system: System, serial: int) -> None:
     """Make a handle, whose ship is gone from its own system, stand for this one."""
     old = ship._owner
-    stand_ins = (old._travellers or {}).get(ship, collections.deque(maxlen=_MOVES_REMEMBERED))
+    known = old._travellers.get(ship) if old._travellers else None
+    stand_ins = collections.deque(maxlen=_MOVES_REMEMBERED) if known is None else known
     if ship._serial != GONE:
         stand_ins.appendleft(object.__new__(type(ship)))
         old._roster.adopt(stand_ins[0], old, ship._serial)
+        stand_ins[0]._name = ship._name  # The roster has already let the name go.
     system._roster.adopt(ship, system, serial)
     for home in (old, system):
         home._travellers = home._travellers or weakref.WeakKeyDictionary()

@@ -91,7 +91,7 @@ def set_length(segment: Any, length: float) -> None:
 @formula
 def position_parts(track: Any, seconds: float, scale: float) -> tuple[Lanes, Lanes]:
     """Two vectors that sum to where a body or ship is, this long after its segment's start."""
-    x, curve = seconds * reciprocal(scale), track.curve
+    x, curve = seconds * reciprocal(scale), track.terms
     square = x * x
     # Two running sums are quicker than Horner's rule, in which each product waits for the last.
     even, odd, power = spread(0.0), spread(0.0), 1.0
@@ -118,7 +118,7 @@ def velocity_after(track: Any, seconds: float, scale: float) -> Exact:
     x = seconds / scale
     gained = spread(0.0)
     for power in range(track.degree, 1, -1):
-        gained = fma(gained, x, curve_term(track.curve, power) * power)
+        gained = fma(gained, x, curve_term(track.terms, power) * power)
     return exact_sum(track.velocity, track.velocity_low, gained * (x / scale), spread(0.0))
 
 
