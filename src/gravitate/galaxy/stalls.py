@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gravitate.system import System
+from gravitate.system.advancing import refuse_endless
 
 ENDLESS_STEPS = 1e11
 """A call that needs more than this may be refused."""
@@ -27,7 +28,7 @@ def too_slow(
     fastest = _SLOWER * table["pace"][running].min(initial=np.inf)
     suspects = (steps > max_steps) & (table["pace"] > fastest)
     for row in np.flatnonzero(refusing & ~suspects & (steps > ENDLESS_STEPS)).tolist():
-        systems[row]._refuse_endless(spans[row])
+        refuse_endless(systems[row], spans[row])
     return [
         row
         for row in np.flatnonzero(suspects).tolist()

@@ -36,7 +36,7 @@ def advance(system: System, target: float, stop_on: Any, budget: float | None) -
         return []
     seconds = target - bodies.time
     if not stops and budget is None and seconds * timeline.pace() > _MOST_ORBITS:
-        _refuse_endless(system, seconds)
+        refuse_endless(system, seconds)
     # If Ctrl-C ends this call, the next one comes here too, and returns this one's events.
     system._quiet_until = -math.inf
     left = timeline.work_toward(target, stops, effort)
@@ -47,7 +47,7 @@ def advance(system: System, target: float, stop_on: Any, budget: float | None) -
     return events
 
 
-def _refuse_endless(system: System, seconds: float) -> None:
+def refuse_endless(system: System, seconds: float) -> None:
     """Steps are also short in a plunge, which soon ends. A lasting orbit goes on for ever."""
     for member in (*system.bodies, *system.ships):
         if member.alive and not getattr(member, "landed", None) and member.primary:
