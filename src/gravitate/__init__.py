@@ -1,16 +1,82 @@
 """Gravitate: a gravity engine for games."""
 
-from gravitate.core.clock import Event as Event
-from gravitate.core.constants import AU as AU
-from gravitate.core.constants import DAY as DAY
-from gravitate.core.constants import YEAR as YEAR
-from gravitate.core.constants import G as G
-from gravitate.core.threads import get_threads as get_threads
-from gravitate.core.threads import set_threads as set_threads
-from gravitate.fields import *
-from gravitate.files import *
-from gravitate.galaxy import *
-from gravitate.orbits import *
-from gravitate.scenes import *
-from gravitate.system import *
-from gravitate.world import *
+from gravitate.core.clock import Event
+from gravitate.core.constants import AU, DAY, YEAR, G
+from gravitate.core.threads import get_threads, set_threads
+from gravitate.fields import (
+    Box,
+    Capsule,
+    Cylinder,
+    Disk,
+    Field,
+    Gravity,
+    Habitat,
+    Hollow,
+    Mesh,
+    Plane,
+    Planet,
+    Shape,
+    Sphere,
+    Torus,
+    Uniform,
+    Wire,
+)
+from gravitate.files import dumps, load, loads, save
+from gravitate.galaxy import Galaxy, GalaxyEvent, Outcome, generate, generate_galaxy, survey
+from gravitate.orbits import Orbit, lambert
+from gravitate.scenes import solar_system
+from gravitate.system import Approach, Body, Burn, Path, RidingWorld, Ship, System
+from gravitate.world import Ball, Balls, Camera, Events, Hit, Walker, World
+
+__all__ = [
+    "AU",
+    "Approach",
+    "Ball",
+    "Balls",
+    "Body",
+    "Box",
+    "Burn",
+    "Camera",
+    "Capsule",
+    "Cylinder",
+    "DAY",
+    "Disk",
+    "Event",
+    "Events",
+    "Field",
+    "G",
+    "Galaxy",
+    "GalaxyEvent",
+    "Gravity",
+    "Habitat",
+    "Hit",
+    "Hollow",
+    "Mesh",
+    "Orbit",
+    "Outcome",
+    "Path",
+    "Plane",
+    "Planet",
+    "RidingWorld",
+    "Shape",
+    "Ship",
+    "Sphere",
+    "System",
+    "Torus",
+    "Uniform",
+    "Walker",
+    "Wire",
+    "World",
+    "YEAR",
+    "dumps",
+    "generate",
+    "generate_galaxy",
+    "get_threads",
+    "lambert",
+    "load",
+    "loads",
+    "save",
+    "set_threads",
+    "solar_system",
+    "survey",
+]

@@ -45,7 +45,8 @@ def play(
     """Play a scene or a save in a 3D window. The keys are on screen."""
     if find_spec("panda3d") is None:
         raise ValueError(
-            'Playing needs Panda3D. In Gravitate\'s folder, run: pip install ".[play]"'
+            'Playing needs Panda3D. Run pip install "panda3d>=1.10.14,<1.11", '
+            'or in Gravitate\'s folder: pip install ".[play]"'
         )
     pixels = _pixels(size, _LARGEST if screenshot else 8 * _LARGEST)
     if frames is not None:

@@ -128,7 +128,8 @@ def _client(address: str | None) -> Iterator[Any]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise ValueError(
-            '--scheduler needs Dask. In Gravitate\'s folder, run: pip install ".[cluster]"'
+            '--scheduler needs Dask. Run pip install "dask[distributed]>=2024.6,<2024.8", '
+            'or in Gravitate\'s folder: pip install ".[cluster]"'
         ) from None
     with Client(address, timeout=_CONNECT_SECONDS) as client:  # type: ignore[no-untyped-call]
         if not client.nthreads():
