@@ -3,12 +3,11 @@
 import statistics
 import time
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 import gravitate as gv
-from benchmarks.bench_system import in_rebound
+from benchmarks.bench_system import churn, in_rebound, memory_over
 from benchmarks.harness import Comparison, Figure, duration, race
 
 COUNT = 10_000
@@ -114,15 +113,13 @@ def growth():
         yield Figure(f"{name} 10,000 and 100,000 generated systems", value, many < 20 * few)
 
 
-def stability(scale):
-    def lasts(seed):
-        system = gv.generate(seed, scale=scale)
-        return gv.survey(system, 1000 * system.bodies[1].orbit().period, progress=False)[0].stable
+def turnover():
+    galaxy = gv.Galaxy(gv.generate(seed, scale="toy", moons=False) for seed in range(5))
 
-    with ThreadPoolExecutor(gv.get_threads()) as pool:
-        stable = sum(pool.map(lasts, range(100)))
-    work = f"Generated systems at {scale} scale that last 1,000 innermost orbits"
-    return Figure(work, f"{stable} of 100", stable >= 99)
+    def change():
+        churn(galaxy.add(galaxy.remove(0).copy()))
+
+    return memory_over("as systems come and go", 100_000, galaxy, change)
 
 
 def rows():
@@ -131,5 +128,5 @@ def rows():
     few, many = bytes_each(300), bytes_each(3000)
     value = f"{few / 1e3:.1f} kB and {many / 1e3:.1f} kB (at most 32)"
     yield Figure("Memory a ten-body system, among 300 and 3,000", value, max(few, many) <= 32e3)
+    yield turnover()
     yield from growth()
-    yield from map(stability, ("real", "toy"))

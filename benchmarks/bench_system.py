@@ -1,5 +1,8 @@
 """A System's bodies, against REBOUND."""
 
+import gc
+import tracemalloc
+
 import numpy as np
 import rebound
 
@@ -63,6 +66,35 @@ def star_with_planets(count):
     return system
 
 
+def churn(system):
+    """Replace a moon and a ship, with its burn and its path."""
+    for name in ("Moon", "Ship"):
+        if name in system:
+            system.remove(name)
+    planet = system.bodies[1]
+    system.add_body("Moon", mass=1, orbit=gv.Orbit(planet, altitude=20))
+    ship = system.add_ship("Ship", orbit=gv.Orbit(planet, altitude=10))
+    ship.burn(at=system.time + 1, prograde=0.1, duration=1)
+    ship.predict(5).points(20)
+
+
+def memory_over(work, frames, clock, change):
+    """Bytes held after a tenth of the frames and after all, with a change every 250."""
+    tracemalloc.start()
+    held = []
+    for count in (frames // 10, frames - frames // 10):
+        for frame in range(count):
+            if frame % 250 == 0:
+                change()
+            clock.advance(FRAME)
+            clock.positions()
+        gc.collect()
+        held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    value = f"{held[0] / 1e3:.0f} kB after a tenth, {held[1] / 1e3:.0f} kB after all"
+    return Figure(f"Memory over {frames:,} frames, {work}", value, held[1] < held[0] + 50e3)
+
+
 def rows():
     solar = gv.solar_system()
     row, apart = long_run("The solar system for ten years", solar, 10 * gv.YEAR, 5)
@@ -86,3 +118,5 @@ def rows():
     few, many = race(lambda: star_with_planets(100), lambda: star_with_planets(1000), rounds=3)
     each = f"{duration(few / 100)} each for 100, {duration(many / 1000)} for 1,000"
     yield Figure("Adding bodies by orbit", each)
+    toy = gv.generate(1, scale="toy", moons=False)
+    yield memory_over("as moons and ships come and go", 1_000_000, toy, lambda: churn(toy))
