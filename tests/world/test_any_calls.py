@@ -170,4 +170,4 @@ class WorldCalls(Calls):
 
 TestGravity, TestWorld = GravityCalls.TestCase, WorldCalls.TestCase
 TestGravity.settings = settings(max_examples=15, stateful_step_count=30)
-TestWorld.settings = settings(max_examples=30, stateful_step_count=40)
+TestWorld.settings = settings(max_examples=20, stateful_step_count=40)

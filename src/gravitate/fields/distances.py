@@ -124,40 +124,15 @@ def from_shape(
     return distance - form.rounding, normal
 
 
-@formula
-def _from_solid(fields: Fields, field: FieldRow, local: Vec, others: Any) -> tuple[Real, Vec]:
-    distance, normal = from_shape(fields, field.shape, local, False, others)
-    if field.inside:
-        within = distance < 0.5 * field.wall
-        return where(within, -distance, distance - field.wall), where(within, -normal, normal)
-    return distance, normal
-
-
 @kernel
 def local_surface(fields: Fields, field: FieldRow, local: Vec) -> Surface:
     """`surface`, with the point and the normal in the field's own frame."""
-    distance, normal = _from_solid(fields, field, local, other_shapes)
-    return Surface(distance, normal)
-
-
-@kernel
-def local_surface_lanes(fields: Fields, field: FieldRow, local: VecLanes) -> SurfaceLanes:
-    distance, normal = _from_solid(fields, field, local, other_shapes_lanes)
-    return SurfaceLanes(distance, normal)
-
-
-@formula
-def _placed(
-    fields: Fields, field: FieldRow, point: Vec, time: float, measure: Any
-) -> tuple[Real, Vec]:
-    offset = point - position_at(field.motion, time)
-    if not field.round:
-        rotation = rotation_at(field.motion, time)
-        if is_turned(rotation):
-            distance, normal = measure(fields, field, rotate(inverse(rotation), offset))
-            return distance, rotate(rotation, normal)
-    distance, normal = measure(fields, field, offset)
-    return distance, normal
+    distance, normal = from_shape(fields, field.shape, local, False, other_shapes)
+    if not field.inside:
+        return Surface(distance, normal)
+    if distance < 0.5 * field.wall:
+        return Surface(-distance, -normal)
+    return Surface(distance - field.wall, normal)
 
 
 @kernel
@@ -166,12 +141,10 @@ def surface(fields: Fields, field: FieldRow, point: Vec, time: float) -> Surface
 
     The solid of an inside field is its wall.
     """
-    distance, normal = _placed(fields, field, point, time, local_surface)
-    return Surface(distance, normal)
-
-
-@kernel
-def surface_lanes(fields: Fields, field: FieldRow, points: VecLanes, time: float) -> SurfaceLanes:
-    """`surface` for four points, with the same bits."""
-    distance, normal = _placed(fields, field, points, time, local_surface_lanes)
-    return SurfaceLanes(distance, normal)
+    offset = point - position_at(field.motion, time)
+    if not field.round:
+        rotation = rotation_at(field.motion, time)
+        if is_turned(rotation):
+            distance, normal = local_surface(fields, field, rotate(inverse(rotation), offset))
+            return Surface(distance, rotate(rotation, normal))
+    return local_surface(fields, field, offset)

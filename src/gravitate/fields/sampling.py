@@ -8,11 +8,12 @@ from gravitate.core.arrays import Floats, Floats2D, InputFloats2D, read_point, w
 from gravitate.core.checks import LARGEST
 from gravitate.core.jit.crossing import ABSENT, Crossing, Point, arrived, leaving
 from gravitate.core.kernel import formula, kernel
-from gravitate.core.lanes import WIDTH, Real, VecLanes, all_lanes, lane, lanes_of, where
+from gravitate.core.lanes import WIDTH, Real, VecLanes, all_lanes, lane, lanes_of, spread, where
 from gravitate.core.vectors import ZERO, Vec, length
 from gravitate.fields.distances import surface
 from gravitate.fields.pull import (
     STEADY,
+    Pull,
     acceleration,
     kicked_by_halves,
     only_spheres_pull,
@@ -111,6 +112,13 @@ def sample_many(
 
 
 @formula
+def _pull_on_four(fields: Fields, points: VecLanes, time: float) -> Pull:
+    if only_spheres_pull(fields):
+        return Pull(pull_of_spheres(fields, points, time), spread(ZERO), spread(ZERO))
+    return pull_at_lanes(fields, points, time)
+
+
+@formula
 def _stepped(
     fields: Fields, time: float, dt: float, euler: bool, flat: bool, start: Any, pull_of: Any
 ) -> tuple[Vec, Vec, bool]:
@@ -145,7 +153,7 @@ def step_many(
     for row in range(start, stop, WIDTH):
         last = stop - 1 - row
         four = _read_four(positions, row, last), _read_four(velocities, row, last)
-        position, velocity, sound = _stepped(fields, time, dt, euler, flat, four, pull_at_lanes)
+        position, velocity, sound = _stepped(fields, time, dt, euler, flat, four, _pull_on_four)
         if not sound:
             return False
         _write_four(new_positions, row, last, position)

@@ -6,7 +6,6 @@ import math
 from typing import NamedTuple
 
 from gravitate.core.arrays import Table
-from gravitate.core.deferred import Deferred
 from gravitate.core.kernel import formula, kernel
 from gravitate.core.vectors import IDENTITY, ZERO, Vec, dot, inverse, length, rotate, unit
 from gravitate.fields.distances import local_surface
@@ -189,7 +188,7 @@ def _march(
     return Surface(clear / whole, normal)
 
 
-@Deferred  # Three kernels call it. `Engine.start` readies it.
+@kernel
 def sweep(
     fields: Fields, rules: Rules, start: Vec, end: Vec, probe: Probe, begin: float, finish: float
 ) -> Touch:

@@ -14,7 +14,6 @@ from gravitate.core.handles import Roster
 from gravitate.core.interrupts import uninterrupted
 from gravitate.fields import Gravity
 from gravitate.world.balls.run import run_balls
-from gravitate.world.contact import sweep
 from gravitate.world.herd import Herd
 from gravitate.world.mutual.attraction import Attraction
 from gravitate.world.resting import survey
@@ -82,7 +81,6 @@ class Engine:
         self.rules["tick"], self.rules["metre"] = tick, self.store.metre
         self.rules["depth"] = self.store.dimensions - 2
         self._survey()
-        sweep.ready()
         run_balls.ready()
         run_walkers.ready()
         if mutual is not None:

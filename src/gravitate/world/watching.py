@@ -76,7 +76,7 @@ def _bit(row: int) -> int:
 
 
 @kernel
-def _cross(
+def _note_crossing(
     fields: Fields, within: Ints2D, log: Log, row: int, time: float, point: Vec, velocity: Vec
 ) -> None:
     within[log.subject, row >> 6] ^= _bit(row)
@@ -115,7 +115,7 @@ def watch(
                 depth = depth_within(fields, field, point, time)
                 if (depth >= 0.0) != ((within[log.subject, row >> 6] & _bit(row)) != 0):
                     if seen or share > 0.0:
-                        _cross(fields, within, log, row, time, point, velocity)
+                        _note_crossing(fields, within, log, row, time, point, velocity)
                         crossings += 1
                     else:
                         within[log.subject, row >> 6] ^= _bit(row)
@@ -135,7 +135,7 @@ def watch(
             elif not field.pulls or (
                 length(end - position_at(field.motion, finish)) > field.pull_radius
             ):
-                _cross(fields, within, log, row, finish, end, velocity)
+                _note_crossing(fields, within, log, row, finish, end, velocity)
 
 
 @kernel

@@ -195,7 +195,7 @@ def _seated(
                 if length(velocity - drift) > fall:  # Its support was along the mean normal.
                     velocity += (touch.normal - normal) * (0.5 * load)
                 velocity = _bent(velocity, drift, normal, touch.normal)
-                ball.squeeze = dot(velocity - course.velocity, touch.normal)
+                ball.squeeze = dot(tamed(rules, velocity - course.velocity), touch.normal)
             normal = touch.normal
         if ground != NONE:
             count = add_plane(planes, 0, ground, normal, drift)
