@@ -129,7 +129,8 @@ def test_memory_stays_flat_while_balls_come_bounce_and_go():
 
 
 INTERRUPTED = """
-import gravitate as gv, numpy as np
+import signal, gravitate as gv, numpy as np
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts deaf to it.
 def make():
     world = gv.World([gv.Planet(20)])
     world.add_balls(np.tile([0.0, 0, 40], ({count}, 1)), (9, 0, 0))
