@@ -200,3 +200,8 @@ def test_balls_meet_a_field_that_is_edited_each_frame_as_they_would_after_a_load
         count += len(events := world.advance(1 / 60))
         assert (len(twin.advance(1 / 60)), twin.checksum()) == (len(events), world.checksum())
     assert count > 50
+
+
+def test_a_world_tells_how_its_balls_attract():
+    world = gv.World(mutual=True, G=2, softening=0.1, accuracy=0.01).copy()
+    assert (world.G, world.softening, world.accuracy, gv.World().G) == (2, 0.1, 0.01, None)

@@ -30,6 +30,10 @@ from gravitate.world.walkers.walker import Walker
 HandleT = TypeVar("HandleT", bound=Handle)
 
 
+def _of_attraction(name: str, doc: str) -> Any:
+    return property(lambda world: getattr(world._engine.mutual, name, None), doc=doc)
+
+
 class World(Stateful):
     """Balls and walkers among solid fields, moved in fixed ticks of `tick` seconds.
 
@@ -179,6 +183,10 @@ class World(Stateful):
     def mutual(self) -> bool:
         """Whether its balls attract each other."""
         return self._engine.mutual is not None
+
+    G = _of_attraction("G", "The constant by which balls attract, in game units, or None.")
+    softening = _of_attraction("softening", "Within how many game units that is blunted, or None.")
+    accuracy = _of_attraction("accuracy", "The usual relative error of that pull, or None.")
 
     @property
     def gravity(self) -> Gravity:
