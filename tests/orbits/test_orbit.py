@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import gravitate as gv
 from gravitate import Orbit
 
 HOME = SimpleNamespace(gm=8820.0, radius=30.0)
@@ -262,3 +263,15 @@ def test_an_orbit_is_a_value_that_prints_pickles_and_refuses_edits():
     assert repr(orbit) == repr(pickle.loads(pickle.dumps(orbit))) == text
     with pytest.raises(AttributeError):
         orbit.a = 5
+
+
+def test_an_orbit_in_a_2d_system_has_the_vectors_of_that_system():
+    system = gv.System(G=1, dimensions=2)
+    star = system.add_body(mass=1)
+    planet = system.add_body(mass=0, orbit=gv.Orbit(star, a=2, e=0.5, mean_anomaly=30))
+    orbit = planet.orbit()
+    assert orbit.points(9).shape == (9, 2)
+    assert (orbit.position == planet.position).all()
+    system.advance(1)
+    assert orbit.state(1)[1] == pytest.approx(planet.velocity)
+    assert gv.Orbit(star, a=2, inclination=10).points(9).shape == (9, 3)

@@ -24,7 +24,8 @@ class Orbit:
     """A two-body orbit of any shape, and a place on it. It never changes.
 
     `around` is a body, or a plain GM in m³/s². Lengths are metres, times seconds and angles
-    degrees; any other consistent units work too.
+    degrees; any other consistent units work too. About a body of a 2D system, positions and
+    velocities have two numbers.
 
     Give one size, or any two of these and `e`: `a` or `period`; `periapsis` (from the centre) or
     `altitude` (of periapsis, from the surface); `apoapsis` (from the centre). One alone makes a
@@ -105,6 +106,12 @@ class Orbit:
         self._gm = elements.gm_of("around", around, checks.non_negative("orbiter_gm", orbiter_gm))
         self._radius: float | None = getattr(around, "radius", None)
 
+    @property
+    def _dimensions(self) -> int:
+        """Vectors have two numbers about a body of a 2D system, if that loses nothing."""
+        flat = self._state[0].z == 0.0 and self._state[1].z == 0.0
+        return getattr(getattr(self._around, "system", None), "dimensions", 3) if flat else 3
+
     def _state_on(self, gm: float, conic: kepler.Conic, anomaly: float) -> tuple[Vec, Vec]:
         if conic.periapsis == 0.0 and anomaly * anomaly < 1.0 / checks.LARGEST:
             raise ValueError(
@@ -146,7 +153,7 @@ class Orbit:
     def state(self, seconds: float = 0.0) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The position (m) and velocity (m/s) relative to `around`, now or so much later."""
         position, velocity = self.after(seconds)._state
-        return np.array(position), np.array(velocity)
+        return np.array(position[: self._dimensions]), np.array(velocity[: self._dimensions])
 
     def points(self, count: int = 200, *, within: float | None = None) -> NDArray[np.float64]:
         """`count` rows along the orbit, in metres from `around`, for drawing it as one line.
@@ -159,7 +166,7 @@ class Orbit:
             within = math.inf if self.bound else 10.0 * length(self._state[0])
         elif (within := checks.positive("within", within)) < self.periapsis:
             raise ValueError(f"within must reach periapsis, {self.periapsis:g}, not {within:g}.")
-        return outline(self._conic, self._axes, count, within)
+        return outline(self._conic, self._axes, count, within, self._dimensions)
 
     @property
     def around(self) -> Any:
@@ -174,12 +181,12 @@ class Orbit:
     @property
     def position(self) -> Vector:
         """Metres from the centre of `around`."""
-        return read_only(self._state[0])
+        return read_only(self._state[0][: self._dimensions])
 
     @property
     def velocity(self) -> Vector:
         """Metres a second, relative to `around`."""
-        return read_only(self._state[1])
+        return read_only(self._state[1][: self._dimensions])
 
     @property
     def bound(self) -> bool:

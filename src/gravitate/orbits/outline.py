@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from gravitate.orbits.kepler import Axes, Conic
 
 
-def outline(conic: Conic, axes: Axes, count: int, within: float) -> NDArray[np.float64]:
+def outline(
+    conic: Conic, axes: Axes, count: int, within: float, dimensions: int
+) -> NDArray[np.float64]:
     """Points evenly spaced in anomaly, which crowds them where the curve bends."""
     periapsis, e, inverse_a = conic
     steps = np.linspace(-1.0, 1.0, count)
@@ -27,4 +29,4 @@ def outline(conic: Conic, axes: Axes, count: int, within: float) -> NDArray[np.f
         half, rate = steps * half_limit, np.ones(count)
     x = periapsis - 2.0 * half * half
     y = 2.0 * math.sqrt(periapsis * (1.0 + e)) * half * rate
-    return np.column_stack([x, y]) @ np.array(axes)
+    return np.column_stack([x, y]) @ np.array(axes)[:, :dimensions]

@@ -106,6 +106,7 @@ def unfinished_orbits(trace: Trace, group: slice) -> list[tuple[Bond, Floats2D]]
 def _rest_of(orbit: Orbit, flown: float) -> Floats2D:
     """Points from where it is now, onward to where it was some seconds ago."""
     points = np.vstack([orbit.position, orbit.points(720), orbit.state(-flown)[0]])
+    points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
     angles = np.arctan2(points @ np.cross(orbit.normal, points[0]), points @ points[0]) % math.tau
     angles[0] = 0.0
     ahead = angles <= (angles[-1] if flown > 1e-6 * orbit.period else math.tau)
