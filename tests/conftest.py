@@ -1,4 +1,5 @@
 import json
+import signal
 from pathlib import Path
 
 import pytest
@@ -37,3 +38,11 @@ def reference(shared_data):
 def _default_threads():
     yield
     gv.set_threads(None)
+
+
+@pytest.fixture(autouse=True)
+def _ctrl_c_works():
+    """A job in the background starts with Ctrl-C ignored, and a test of it would never end."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

@@ -1,5 +1,4 @@
 import math
-import signal
 
 import pytest
 
@@ -35,14 +34,6 @@ class Make:
         system.add_ship("Kestrel", orbit=gv.Orbit(planet, altitude=8)).burn(at=20, prograde=0.3)
         system.add_ship("Stone", position=(0, 0, planet.radius + height), relative_to=planet)
         return system
-
-
-@pytest.fixture(autouse=True)
-def _ctrl_c_works():
-    """A job in the background starts with Ctrl-C ignored, and a test of it would never end."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

@@ -1,5 +1,3 @@
-import signal
-
 import pytest
 
 import gravitate as gv
@@ -22,14 +20,6 @@ def pythagorean():
     for mass, position in [(3, (1, 3)), (4, (-2, -1)), (5, (1, -1))]:
         system.add_body(str(mass), mass=mass, position=position)
     return system
-
-
-@pytest.fixture
-def _ctrl_c_works():
-    """A job in the background starts with Ctrl-C ignored."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

@@ -142,7 +142,6 @@ def test_frames_threads_stops_and_copies_change_no_bit(toy):
     assert framed.checksum() == stopped.checksum() == toy.checksum()
 
 
-@pytest.mark.usefixtures("_ctrl_c_works")
 def test_a_budget_and_ctrl_c_leave_all_ships_at_one_time(kerbin):
     system = kerbin.system
     for altitude in (1e5, 1e6, 1e7):

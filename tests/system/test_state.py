@@ -61,7 +61,6 @@ def test_a_budget_stops_early_and_changes_no_bit(toy):
     assert twin.checksum() == toy.checksum()
 
 
-@pytest.mark.usefixtures("_ctrl_c_works")
 def test_ctrl_c_leaves_a_valid_state_and_loses_no_event(toy):
     toy.add_body("Doomed", mass=1, position=(0, 0, 400))
     twin = toy.copy()
