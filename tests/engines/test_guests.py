@@ -37,7 +37,7 @@ def test_the_ursina_adapter_works_in_ursina(tmp_path):
 
 @pytest.mark.skipif(
     os.environ.get("CI") != "true" and not (shutil.which("blender") and BLENDER_SCRIPTS.is_dir()),
-    reason="needs Blender, and `make blender`",
+    reason="needs Blender, and `make test-tools`",
 )
 def test_the_upbge_adapter_and_example_work_in_blender(tmp_path):
     command = ["blender", "--background", "--python", GUESTS / "runner.py", "--"]

@@ -16,7 +16,6 @@ from gravitate.core.vectors import Vec
 
 Floats = Annotated[NDArray[np.float64], types.float64[::1]]
 Floats2D = Annotated[NDArray[np.float64], types.float64[:, ::1]]
-Floats3D = Annotated[NDArray[np.float64], types.float64[:, :, ::1]]
 Ints = Annotated[NDArray[np.int64], types.int64[::1]]
 Ints2D = Annotated[NDArray[np.int64], types.int64[:, ::1]]
 # These accept read-only arrays as well.
